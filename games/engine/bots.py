@@ -1,0 +1,60 @@
+"""Bots see a match through the same functions as the person in their seat would."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from games.engine.game import AnyGame, Move
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """All that the seat to act may know."""
+
+    seat: int
+    players: int
+    options: Any
+    view: Any
+    private: Any
+    legal_moves: Sequence[Move]
+    # The match's events so far, as this seat saw them. A call, since few bots need them.
+    history: Callable[[], Sequence[Any]]
+
+
+Bot = Callable[[Observation, Random], Move]
+
+
+@dataclass(frozen=True, slots=True)
+class BotLevel:
+    level: str
+    label: str
+    description: str
+    # What bots of this level are called at a table, in order of arrival.
+    names: tuple[str, ...]
+    choose: Bot
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    move: Move
+    # Marked with gettext_noop; %(name)s placeholders are filled from `figures`.
+    reason: str
+    figures: dict[str, Any] = field(default_factory=dict)
+
+
+def observe(
+    game: AnyGame, state: Any, *, options: Any, players: int, history: Callable[[], Sequence[Any]]
+) -> Observation:
+    seat = game.to_act(state)
+    if seat is None:
+        raise ValueError("The match is over.")
+    return Observation(
+        seat=seat,
+        players=players,
+        options=options,
+        view=game.view(state),
+        private=game.private(state, seat),
+        legal_moves=game.legal_moves(state),
+        history=history,
+    )

@@ -1,0 +1,37 @@
+"""Between JSON and a game's typed values."""
+
+import functools
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from games.engine.game import AnyGame, Event, Move
+
+
+@functools.cache
+def union(kinds: tuple[type, ...]) -> Any:
+    return functools.reduce(operator.or_, kinds)
+
+
+def to_json_value(value: Any) -> Any:
+    """Plain dicts and lists, equal to what a client would parse."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def parse_options(game: AnyGame, raw: Any) -> Any:
+    """Raises msgspec.ValidationError, whose text names the cause."""
+    return msgspec.convert(raw, game.options_type)
+
+
+def parse_move(game: AnyGame, raw: Any) -> Move:
+    """Raises msgspec.ValidationError, whose text names the cause."""
+    return msgspec.convert(raw, union(game.move_types))
+
+
+def parse_events(game: AnyGame, raw: Iterable[dict[str, Any]]) -> list[Event]:
+    """The game's own events out of a stored log, which also holds the table's."""
+    tags = {kind.__struct_config__.tag for kind in game.event_types}
+    kinds = union(game.event_types)
+    return [msgspec.convert(event, kinds) for event in raw if event["type"] in tags]

@@ -1,0 +1,169 @@
+"""The contract between a game and everything that hosts it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+import msgspec
+
+from games.engine.chance import Chance
+
+if TYPE_CHECKING:
+    from games.engine.bots import BotLevel, Hint, Observation
+
+MOVE_LIMIT = 5_000
+
+
+def gettext_noop(text: str) -> str:
+    """Marks text for translation, which happens where it is shown."""
+    return text
+
+
+class Value(msgspec.Struct, frozen=True):
+    """Base of states and views: immutable, and stored or sent as JSON."""
+
+
+class Options(Value, frozen=True, forbid_unknown_fields=True):
+    """Base of a table's options. Every field needs a default."""
+
+
+class Move(Value, frozen=True, forbid_unknown_fields=True, omit_defaults=True, tag_field="type"):
+    """Base of moves. Each kind names its `tag`, which is its `type` in JSON."""
+
+
+class Event(Value, frozen=True, omit_defaults=True, tag_field="type"):
+    """Base of events. Each kind names its `tag`. A field at its default is left out."""
+
+
+class IllegalMove(Exception):
+    pass
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+StateT = TypeVar("StateT", bound=Value)
+
+
+@dataclass(frozen=True, slots=True)
+class Setup(Generic[OptionsT]):
+    """With the seed and the moves, all that is needed to repeat a match."""
+
+    options: OptionsT
+    players: int
+    first_seat: int = 0
+    # Counts of pieces in the store's own box; empty for the game's default box.
+    equipment: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Step(Generic[StateT]):
+    """A new state and what happened on the way, secrets included."""
+
+    state: StateT
+    events: Sequence[Event] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Statistic:
+    """A figure on a player's profile, made from `Game.tally` over all their matches."""
+
+    label: str
+    kind: Literal["best", "total", "rate"]
+    key: str
+    # For a rate: the tally that `key` is a share of.
+    per: str | None = None
+
+
+class Game(ABC, Generic[OptionsT, StateT]):
+    """Pure functions over immutable state. Exactly one seat is to act until there is a result."""
+
+    slug: str
+    name: str
+    summary: str
+    min_players: int
+    max_players: int
+    # Raise it when a correction makes old matches replay differently.
+    rules_version: int = 1
+    # Without secrets, several people may play on one phone.
+    has_secrets: bool = True
+
+    options_type: type[OptionsT]
+    state_type: type[StateT]
+    view_type: type[Value]
+    private_type: type[Value] = Value
+    move_types: tuple[type[Move], ...]
+    event_types: tuple[type[Event], ...]
+
+    # Weakest first.
+    bots: "tuple[BotLevel, ...]"
+    default_bot: str
+    statistics: tuple[Statistic, ...] = ()
+
+    @abstractmethod
+    def setup(self, setup: Setup[OptionsT], chance: Chance) -> Step[StateT]: ...
+
+    @abstractmethod
+    def to_act(self, state: StateT) -> int | None:
+        """The seat that must move; None once there is a result."""
+
+    @abstractmethod
+    def legal_moves(self, state: StateT) -> Sequence[Move]:
+        """The moves of the seat to act. They must not depend on what it may not know."""
+
+    @abstractmethod
+    def apply(self, state: StateT, move: Any, chance: Chance) -> Step[StateT]:
+        """Makes one of `legal_moves`; the caller has checked that it is one."""
+
+    @abstractmethod
+    def leave(self, state: StateT, seat: int, chance: Chance) -> Step[StateT]:
+        """Takes a seat out of an unfinished match, on or off its turn, perhaps already beaten."""
+
+    @abstractmethod
+    def default_move(self, state: StateT) -> Move:
+        """The safe move that is made when a clock runs out."""
+
+    @abstractmethod
+    def view(self, state: StateT) -> Value:
+        """What everyone may know."""
+
+    @abstractmethod
+    def result(self, state: StateT) -> Sequence[int] | None:
+        """Ranks by seat (see `rank`), once the match is over."""
+
+    def private(self, state: StateT, seat: int) -> Value:
+        """What only this seat may know. Its fields join the snapshot's `you`."""
+        return Value()
+
+    def show_event(self, event: Any, seat: int | None) -> Event:
+        """The event as this seat may see it; None is a spectator."""
+        return event
+
+    def reveal(self, state: StateT) -> Value | None:
+        """What the view hides, for the replay of a match that is over."""
+        return None
+
+    def seating_problem(self, options: OptionsT, players: int) -> str | None:
+        """Why these options cannot be played by this many, within min and max players."""
+        return None
+
+    def tally(self, events: Sequence[Any], seat: int) -> dict[str, int]:
+        """One seat's figures for `statistics`, from all the events of a match."""
+        return {}
+
+    def hint(self, observation: "Observation") -> "Hint | None":
+        """Advice with a reason. Without it, players are shown the strongest bot's move."""
+        return None
+
+    def bot(self, level: str) -> "BotLevel":
+        for bot in self.bots:
+            if bot.level == level:
+                return bot
+        raise KeyError(level)
+
+
+AnyGame = Game[Any, Any]
+
+
+def rank(merits: Sequence[Any]) -> tuple[int, ...]:
+    """Ranks by seat from comparable merits, highest first; ties run 1, 2, 2, 4."""
+    return tuple(1 + sum(other > merit for other in merits) for merit in merits)
