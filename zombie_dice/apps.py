@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+from games.engine import registry
+from zombie_dice.game import GAME
+
+
+class ZombieDiceConfig(AppConfig):
+    name = "zombie_dice"
+    verbose_name = "Zombie Dice"
+
+    def ready(self) -> None:
+        registry.register(GAME)
