@@ -3,8 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from games.engine import Chance, Event, Game, Setup, Statistic, Step, gettext_noop
-from not_another_zombie import bots, cards, odds, rules
+from games.engine import (
+    Chance,
+    Event,
+    Game,
+    Hint,
+    Observation,
+    Setup,
+    Statistic,
+    Step,
+    gettext_noop,
+)
+from not_another_zombie import bots, cards, hints, odds, rules
 from not_another_zombie.events import (
     EVENT_TYPES,
     Defended,
@@ -96,6 +106,9 @@ class NotAnotherZombieGame(Game[CardOptions, State]):
 
     def reveal(self, state: State) -> HiddenCards:
         return HiddenCards(hands=state.hands, pile=state.pile[::-1])
+
+    def hint(self, observation: Observation) -> Hint:
+        return hints.advise(observation)
 
     def tally(self, events: Sequence[Event], seat: int) -> dict[str, int]:
         tally = Counter(turns=0, zombies=0, defended=0, confiscated=0, knockouts=0)

@@ -48,8 +48,11 @@ def legal_moves(state: State) -> list[CardMove]:
     if state.phase == "draw":
         return [Draw(), Play(SKIP)] if state.skip_before_draw and SKIP in hand else [Draw()]
     # Ruling 6: out of turn, only the card just drawn.
-    usable = dict.fromkeys(hand if seat == state.turn_seat else hand[-1:])
-    return [move for card in usable for move in (*_plays(state, seat, card), Discard(card))]
+    moves: list[CardMove] = []
+    for card in dict.fromkeys(hand if seat == state.turn_seat else hand[-1:]):
+        moves += _plays(state, seat, card)
+        moves.append(Discard(card))
+    return moves
 
 
 def _plays(state: State, seat: int, card: Card) -> list[Play]:
@@ -104,6 +107,10 @@ def ranks(state: State) -> tuple[int, ...] | None:
         return None
     lasted = {seat: place for place, seat in enumerate(state.eliminated)}
     return rank([lasted.get(seat, len(lasted)) for seat in range(len(state.hands))])
+
+
+def seats_after(seat: int, direction: int, players: int) -> list[int]:
+    return [(seat + step * direction) % players for step in range(1, players)]
 
 
 class _Table:
@@ -187,8 +194,7 @@ class _Table:
         self.chain.append(ForcedDraws(seat, card, drawer=seat, owed=tuple(drawers)))
 
     def living_after(self, seat: int) -> list[int]:
-        players = len(self.hands)
-        around = ((seat + step * self.direction) % players for step in range(1, players))
+        around = seats_after(seat, self.direction, len(self.hands))
         return [other for other in around if other not in self.eliminated]
 
     def settle(self) -> Step[State]:

@@ -1,6 +1,7 @@
 """The computer's players, weakest first."""
 
 from games.engine import BotLevel, gettext_noop
+from not_another_zombie.bots.expert import expert
 from not_another_zombie.bots.simple import at_random, sensible
 
 LEVELS = (
@@ -17,5 +18,12 @@ LEVELS = (
         description=gettext_noop("Keeps a weapon, makes others draw, and takes no needless risk."),
         names=("Scout", "Lantern", "Biscuit", "Compass", "Wellies", "Thermos"),
         choose=sensible,
+    ),
+    BotLevel(
+        level="expert",
+        label=gettext_noop("Expert"),
+        description=gettext_noop("Counts the discards, remembers trades and guesses your card."),
+        names=("Professor Grim", "Doctor Hollow", "Madame Moth", "Count Tally", "Owl", "Raven"),
+        choose=expert,
     ),
 )

@@ -17,12 +17,13 @@ def sensible(observation: Observation, random: Random) -> Move:
     hand, moves = observation.private.hand, observation.legal_moves
     if observation.view.phase == "draw":
         return Play(SKIP) if Play(SKIP) in moves else moves[0]
-    merits = [_merit(move, armed=WEAPON in hand) for move in moves]
+    merits = [plain_merit(move, armed=WEAPON in hand) for move in moves]
     best = max(merits)
     return random.choice([move for move, merit in zip(moves, merits, strict=True) if merit == best])
 
 
-def _merit(move: Move, *, armed: bool) -> int:
+def plain_merit(move: Move, *, armed: bool) -> int:
+    """How much the sensible bot likes a play or a discard."""
     if isinstance(move, Discard):
         return -2 if move.card == WEAPON else 0
     assert isinstance(move, Play)
