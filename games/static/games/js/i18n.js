@@ -1,0 +1,30 @@
+// Django's JavaScript catalog. If it failed to load, the page still works in English.
+
+const catalog = () => globalThis.django ?? {};
+const language = document.documentElement.lang || undefined;
+
+export const gettext = (text) => catalog().gettext?.(text) ?? text;
+
+export const pgettext = (context, text) => catalog().pgettext?.(context, text) ?? text;
+
+export const ngettext = (one, many, count) =>
+  catalog().ngettext?.(one, many, count) ?? (count === 1 ? one : many);
+
+/** Fills `%(name)s` placeholders in one pass, so that a value is never read as a placeholder. */
+export const interpolate = (text, values) =>
+  text.replace(/%\((\w+)\)[sd]|%%/g, (found, name) => (name ? (values[name] ?? found) : "%"));
+
+export const percent = (share, digits = 0) =>
+  share.toLocaleString(language, { style: "percent", maximumFractionDigits: digits });
+
+export const listOf = (items) => new Intl.ListFormat(language).format(items);
+
+export function ordinal(number) {
+  const forms = {
+    one: pgettext("ordinal", "%(number)sst"),
+    two: pgettext("ordinal", "%(number)snd"),
+    few: pgettext("ordinal", "%(number)srd"),
+  };
+  const form = new Intl.PluralRules(language, { type: "ordinal" }).select(number);
+  return interpolate(forms[form] ?? pgettext("ordinal", "%(number)sth"), { number });
+}

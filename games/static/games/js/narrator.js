@@ -1,0 +1,61 @@
+// Turns a match's events into lines of text: the table's own here, the game's by its board.
+
+import { gettext, interpolate, listOf, ngettext } from "./i18n.js";
+import { isMine } from "./players.js";
+
+export function winnersLine(seats, ranks) {
+  const names = seats.filter(({ seat }) => ranks[seat] === 1).map(({ name }) => name);
+  return interpolate(ngettext("%(names)s wins!", "%(names)s win!", names.length), {
+    names: listOf(names),
+  });
+}
+
+const about = (text, seat, { name }) => interpolate(text, { name: name(seat) });
+
+const TABLE_EVENTS = {
+  opened: () => null,
+  joined: () => null,
+  kicked: () => null,
+  reopened: () => null,
+  renamed: () => null,
+  started: (event, context) => ({
+    text: about(gettext("The match begins. %(name)s goes first."), event.first_seat, context),
+    tone: "big",
+  }),
+  finished: (event, { seats }) => ({ text: winnersLine(seats, event.ranks), tone: "big" }),
+  left: (event, context) => about(gettext("%(name)s left the table."), event.seat, context),
+  host_changed: (event, context) =>
+    about(gettext("%(name)s is now the host."), event.seat, context),
+  timed_out: (event, context) => about(gettext("%(name)s ran out of time."), event.seat, context),
+  bot_took_over: (event, context) =>
+    about(gettext("A bot is playing for %(name)s."), event.seat, context),
+  returned: (event, context) => about(gettext("%(name)s is back!"), event.seat, context),
+  seat_moved: (event, context) =>
+    about(gettext("%(name)s moved to another phone."), event.seat, context),
+  paused: () => gettext("The game is paused."),
+  resumed: () => gettext("The game goes on."),
+  clock_reset: () => gettext("The clock starts afresh."),
+  closed: () => gettext("The table is closed."),
+};
+
+export const isGameEvent = (event) => !Object.hasOwn(TABLE_EVENTS, event.type);
+
+/** Gives a function from an event to its lines. Use one for each pass through a match. */
+export function narrator(module, currentTable) {
+  const memo = {};
+  return (event) => {
+    const table = currentTable();
+    const context = {
+      name: (seat) => table.seats[seat]?.name ?? gettext("Someone"),
+      mine: (seat) => isMine(table, seat),
+      options: table.options,
+      seats: table.seats,
+      memo,
+    };
+    const describe = isGameEvent(event) ? module.describe : TABLE_EVENTS[event.type];
+    return [describe?.(event, context)]
+      .flat()
+      .filter(Boolean)
+      .map((line) => (typeof line === "string" ? { text: line } : line));
+  };
+}
