@@ -142,6 +142,10 @@ class Game(ABC, Generic[OptionsT, StateT]):
         """What the view hides, for the replay of a match that is over."""
         return None
 
+    def standing(self, state: StateT) -> Sequence[int] | None:
+        """Ranks by seat if time were called now. Without it, such a match is a draw."""
+        return None
+
     def seating_problem(self, options: OptionsT, players: int) -> str | None:
         """Why these options cannot be played by this many, within min and max players."""
         return None
