@@ -80,6 +80,9 @@ class NotAnotherZombieGame(Game[CardOptions, State]):
         return rules.default_move(state)
 
     def result(self, state: State) -> Sequence[int] | None:
+        return rules.ranks(state) if state.phase == "over" else None
+
+    def standing(self, state: State) -> Sequence[int]:
         return rules.ranks(state)
 
     def view(self, state: State) -> CardView:

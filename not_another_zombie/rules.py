@@ -102,9 +102,8 @@ def leave(state: State, seat: int, chance: Chance) -> Step[State]:
     return table.settle()
 
 
-def ranks(state: State) -> tuple[int, ...] | None:
-    if state.phase != "over":
-        return None
+def ranks(state: State) -> tuple[int, ...]:
+    """Those alive share first place; the rest follow the order of elimination."""
     lasted = {seat: place for place, seat in enumerate(state.eliminated)}
     return rank([lasted.get(seat, len(lasted)) for seat in range(len(state.hands))])
 
