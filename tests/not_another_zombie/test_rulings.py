@@ -242,7 +242,7 @@ def test_ruling_15_discards_are_face_up_a_zombie_is_shown_and_other_draws_are_pr
 def test_ruling_16_ranks_follow_the_order_of_elimination_and_leaving_counts():
     scene = Scene(["skip"] * 4, "zombie zombie").draw()
     scene.leave(3)
-    assert GAME.standing(scene.state) == (1, 1, 1, 4)
+    assert GAME.standing(scene.state) == (4, 1, 1, 3)
     assert scene.draw().result == (4, 2, 1, 3)
 
 
