@@ -70,6 +70,9 @@ class ZombieDice(Game[DiceOptions, DiceState]):
     def result(self, state: DiceState) -> Sequence[int] | None:
         return rules.ranks(state) if state.phase == "over" else None
 
+    def standing(self, state: DiceState) -> Sequence[int]:
+        return rules.ranks(state)
+
     def seating_problem(self, options: DiceOptions, players: int) -> str | None:
         if options.teams and (players < 4 or players % 2):
             return gettext_noop("Teams need an even number of players, and at least four.")

@@ -259,3 +259,8 @@ def test_tally_counts_one_seats_turns():
         "turns": 3, "busts": 1, "brains": 3, "best_turn": 2, "worst_bust": 3, "rolls": 4,
     }  # fmt: skip
     assert {statistic.key for statistic in GAME.statistics} <= set(tally)
+
+
+def test_when_time_is_called_only_banked_brains_count():
+    match = Match(3, scores=[2, 4, 9]).leave(2).roll(THREE_GREEN_BRAINS)
+    assert GAME.standing(match.state) == (2, 1, 3)

@@ -1,0 +1,111 @@
+// The Zombie Dice board, for a phone, the TV and the replay.
+
+import { byKey, fill, h } from "../games/js/dom.js";
+import { gettext, interpolate } from "../games/js/i18n.js";
+import { sortIntoTrays, tumble, withRoll } from "./motion.js";
+import { cup, felt, odds, trays } from "./pieces.js";
+import { phaseLine, phaseName, race } from "./race.js";
+import { describeMove } from "./words.js";
+
+export { describe, describeMove, guide, summary } from "./words.js";
+
+// Milliseconds for which each moment stays up.
+const PAUSE = { landed: 600, sorted: 380, banked: 900, busted: 1900, announced: 1500 };
+
+function actions(table, view, send) {
+  if (!table.you || table.status !== "playing" || view.left.includes(table.you.seat)) return null;
+  const button = (type, look, detail) => {
+    const move = table.you.legal_moves.find((legal) => legal.type === type);
+    return h(
+      "button",
+      {
+        class: ["button big", look],
+        "data-key": type,
+        "data-hotkey": type[0],
+        "aria-keyshortcuts": type[0].toUpperCase(),
+        // Not `disabled`, which would drop the keyboard's focus at the end of every turn.
+        "aria-disabled": !move,
+        onclick: () => move && send(move),
+      },
+      h("span", {}, describeMove({ type }, { view })),
+      move && detail && [" ", h("small", {}, detail)],
+      h("kbd", { "aria-hidden": true }, type[0].toUpperCase()),
+    );
+  };
+  return h(
+    "div",
+    { class: "board-actions" },
+    button("roll", "primary", view.on_bus && gettext("and roll")),
+    view.bus && button("bus", "by-bus", view.on_bus ? gettext("the bus") : gettext("hop on")),
+    button("stop", "accent", interpolate(gettext("bank %(brains)s"), view)),
+  );
+}
+
+export function createBoard(root, shell) {
+  let table;
+  let shown;
+
+  function draw(view) {
+    shown = view;
+    fill(
+      root,
+      h(
+        "div",
+        { class: "zombie-dice" },
+        phaseLine(table, view),
+        race(table, view),
+        h("div", { class: "turn" }, felt(table, view), trays(view), cup(view), odds(view)),
+      ),
+      actions(table, view, shell.send),
+    );
+  }
+
+  async function showRoll(event) {
+    const after = withRoll(shown, event);
+    shell.sound("roll");
+    draw({ ...shown, last_roll: after.last_roll });
+    await (shell.motion ? tumble(root, event.dice, shell) : shell.wait(PAUSE.landed));
+    if (after.shotgun_total > shown.shotgun_total) shell.sound("bang");
+    else if (after.brains > shown.brains) shell.sound("pop");
+    draw(after);
+    sortIntoTrays(root, event.dice);
+    await shell.wait(PAUSE.sorted);
+  }
+
+  async function showEnding(ended, sound, changes) {
+    shell.sound(sound);
+    draw({ ...shown, ...changes, last_roll: { ...shown.last_roll, ended } });
+    root.querySelector(".felt").classList.add("just-ended");
+    await shell.wait(PAUSE[ended]);
+  }
+
+  async function announce(view) {
+    shell.sound("groan");
+    draw(view);
+    root.querySelector(".felt").append(h("p", { class: "splash" }, phaseName(view.phase)));
+    await shell.wait(PAUSE.announced);
+  }
+
+  return {
+    render(next) {
+      table = next;
+      draw(next.view);
+    },
+    animate(event, { after }) {
+      switch (event.type) {
+        case "rolled":
+          return showRoll(event);
+        case "busted":
+          return showEnding("busted", "bad", { brains: 0 });
+        case "banked":
+          return showEnding("banked", "good", { scores: after.view.scores, brains: 0 });
+        case "last_round":
+        case "tiebreak":
+          return announce(after.view);
+      }
+    },
+    showHint({ move }) {
+      byKey(root, move.type)?.classList.add("hinted");
+    },
+  };
+}
