@@ -1,33 +1,75 @@
-"""Computer players, and the hint that a practice table offers."""
+"""Computer players. Each decides from its seat's observation alone."""
 
 from random import Random
 
-from games.engine import BotLevel, Hint, Move, Observation, gettext_noop
-from zombie_dice.moves import ROLL, STOP
+from games.engine import BotLevel, Move, Observation, gettext_noop
+from zombie_dice.coach.hints import hint
+from zombie_dice.moves import BUS, ROLL, STOP
 from zombie_dice.odds import bust_chance
+from zombie_dice.solver import assess, standing_of
+from zombie_dice.view import DiceView
+
+__all__ = ["BOTS", "classic", "expert", "hint", "timid"]
 
 
 def timid(observation: Observation, random: Random) -> Move:
-    view = observation.view
-    if STOP in observation.legal_moves and (view.brains >= 2 or view.shotgun_total >= 2):
-        return STOP
-    return ROLL
+    """Banks two brains, or one once it has been shot at. It never takes the bus."""
+    view: DiceView = observation.view
+    enough = 1 if view.shotgun_total else 2
+    return STOP if view.brains >= enough and not _must_push(observation) else ROLL
 
 
 def classic(observation: Observation, random: Random) -> Move:
-    view = observation.view
+    """Stops at two shotguns unless behind, banks five brains with one shotgun, and pushes when
+    an opponent has reached the goal. A helmet takes one shotgun off the count."""
+    view: DiceView = observation.view
     if STOP not in observation.legal_moves:
         return ROLL
-    if view.phase != "race" and view.brains < view.needs[observation.seat]:
+    if _banking_wins(observation):
+        return STOP
+    if not _must_push(observation):
+        shotguns = view.shotgun_total - (view.helmet is True)
+        if shotguns >= 2 and _lead_after_banking(observation) >= 0:
+            return STOP
+        if shotguns >= 1 and view.brains >= 5:
+            return STOP
+    if BUS in observation.legal_moves and bust_chance(view.turn, True) <= bust_chance(view.turn):
+        return BUS
+    return ROLL
+
+
+def expert(observation: Observation, random: Random) -> Move:
+    """Makes the move with the best win chance."""
+    if STOP not in observation.legal_moves:
         return ROLL
-    spare = view.shotgun_limit - view.shotgun_total
-    return STOP if spare == 1 or (spare == 2 and view.brains >= 5) else ROLL
+    view: DiceView = observation.view
+    return assess(standing_of(view, observation.options), view.turn).best
 
 
-def hint(observation: Observation) -> Hint | None:
-    percent = round(100 * bust_chance(observation.view.turn))
-    reason = gettext_noop("The next roll busts %(percent)s times in 100.")
-    return Hint(classic(observation, Random()), reason, {"percent": percent})
+def _lead_after_banking(observation: Observation) -> int:
+    view: DiceView = observation.view
+    sides = observation.players // 2 if view.teams else observation.players
+    best_rival = max(
+        score
+        for seat, score in enumerate(view.scores)
+        if seat % sides != observation.seat % sides and seat not in view.left
+    )
+    return view.scores[observation.seat] + view.brains - best_rival
+
+
+def _must_push(observation: Observation) -> bool:
+    """The race is over, and banking now would not take the lead."""
+    return observation.view.phase != "race" and _lead_after_banking(observation) <= 0
+
+
+def _banking_wins(observation: Observation) -> bool:
+    view: DiceView = observation.view
+    last_to_play = len(view.to_play) == 1
+    if view.phase != "race":
+        return last_to_play and _lead_after_banking(observation) > 0
+    ending = observation.options.ending
+    ends_at_once = ending == "sudden_death" or (ending == "finish_round" and last_to_play)
+    return ends_at_once and view.scores[observation.seat] + view.brains >= view.goal
 
 
 BOTS = (
@@ -35,14 +77,21 @@ BOTS = (
         "timid",
         gettext_noop("Timid"),
         gettext_noop("Banks early. A gentle opponent for children."),
-        ("Wobbles", "Mumbles", "Tiptoe"),
+        ("Wobbles", "Mumbles", "Tiptoe", "Jitters", "Quiver", "Peekaboo"),
         timid,
     ),
     BotLevel(
         "classic",
         gettext_noop("Classic"),
         gettext_noop("Stops at two shotguns, unless it must catch up."),
-        ("Rex", "Mort", "Greta"),
+        ("Rex", "Mort", "Greta", "Stitches", "Lurch", "Mouldy Meg"),
         classic,
+    ),
+    BotLevel(
+        "expert",
+        gettext_noop("Expert"),
+        gettext_noop("Knows the odds of every move. Beating it takes luck."),
+        ("Dr Cortex", "Cerebella", "Prof Noggin", "Big Lobe", "Synapse", "Grey Matter"),
+        expert,
     ),
 )

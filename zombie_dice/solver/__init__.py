@@ -1,0 +1,18 @@
+"""Win chances for each move of a position. See docs/solver.md for the method.
+
+It computes for milliseconds, so call it from a worker thread. Its caches are bounded, and any
+number of threads may share them.
+"""
+
+from zombie_dice.solver.assess import Assessment, assess, expected_brains, win_chances
+from zombie_dice.solver.standing import Standing, sides_in_play, standing_of
+
+__all__ = [
+    "Assessment",
+    "Standing",
+    "assess",
+    "expected_brains",
+    "sides_in_play",
+    "standing_of",
+    "win_chances",
+]
