@@ -17,8 +17,8 @@ const csrfToken = () =>
   document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ??
   document.querySelector("meta[name=csrf-token]").content;
 
-/** `path` is relative to /api/v1/ unless it starts with a slash. */
-export async function request(method, path, body) {
+/** `path` is relative to /api/v1/ unless it starts with a slash. `anonymous` sends no cookie. */
+export async function request(method, path, body, { anonymous = false } = {}) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
   let response;
@@ -27,6 +27,7 @@ export async function request(method, path, body) {
     response = await fetch(path.startsWith("/") ? path : `/api/v1/${path}`, {
       method,
       signal: abort.signal,
+      credentials: anonymous ? "omit" : "same-origin",
       headers: {
         Accept: "application/json",
         "Content-Type": "application/json",
@@ -53,10 +54,10 @@ export const get = (path) => request("GET", path);
 export const post = (path, body = {}) => request("POST", path, body);
 
 /** Every page of a list. */
-export async function getAll(path) {
+export async function getAll(path, options) {
   const results = [];
   for (let next = path; next; ) {
-    const page = await get(next);
+    const page = await request("GET", next, undefined, options);
     results.push(...page.results);
     // Behind a proxy the link may name another scheme or host than this page's.
     const link = page.next && new URL(page.next, location.href);

@@ -1,0 +1,67 @@
+// What the phone and the TV share: a link, a board and a log, kept in step.
+
+import { loadBoard, Stage } from "../js/stage.js";
+import { TableLink } from "./link.js";
+import { MatchLog } from "./log.js";
+import { StatusBar } from "./status.js";
+import { showTalk } from "./talk.js";
+
+export const part = (id) => document.getElementById(id);
+
+/** Calls `draw(table, live)` whenever the page around the board needs drawing. */
+export async function watchTable({ code, board }, { mode, draw }) {
+  const module = await loadBoard(board.script);
+  const log = new MatchLog(part("log"), module, { aloud: mode === "play" });
+  const status = new StatusBar(part("status"), () => link.table);
+
+  const withPresence = (table) => {
+    const here = link.presence?.seats;
+    for (const seat of here ? table.seats : []) seat.present = here.includes(seat.seat);
+    return table;
+  };
+  const lock = () => part("board").toggleAttribute("data-busy", stage.busy || !!link.pending);
+
+  const stage = new Stage(part("board"), module, {
+    mode,
+    send(move) {
+      if (stage.busy || link.pending) return;
+      link.move(stage.table.version, move);
+      live.moves += 1;
+      lock();
+    },
+    onEvent: (event, table) => log.add(event, table),
+    onShown(table) {
+      log.catchUp(table);
+      document.body.dataset.status = table.status;
+      document.body.dataset.version = table.version;
+      part("board").hidden = !Object.keys(table.view).length;
+      status.show(table);
+      lock();
+      draw(table, live);
+    },
+  });
+
+  const link = new TableLink(
+    code,
+    {
+      onTable(table, events) {
+        if (events) stage.push(withPresence(table), events);
+        else stage.jump(withPresence(table));
+        lock();
+      },
+      onChange() {
+        // While the board is busy, the newest table is still to be drawn and carries the change.
+        if (link.table) withPresence(link.table);
+        if (link.table && !stage.busy) stage.push(link.table);
+      },
+      onTalk(message) {
+        showTalk(part("talk"), message);
+        if (message.type === "chat") log.say(message);
+      },
+    },
+    { spectate: mode === "tv" },
+  );
+
+  const live = { link, stage, module, moves: 0 };
+  return live;
+}

@@ -1,0 +1,87 @@
+// The table page: /t/{code}/.
+
+import { fill, h, pageData } from "../js/dom.js";
+import { gettext, interpolate, ngettext } from "../js/i18n.js";
+import { announce } from "../js/notify.js";
+import { isMine } from "../js/players.js";
+import { play, vibrate } from "../js/sound.js";
+import { Advice } from "./advice.js";
+import { wireControls } from "./controls.js";
+import { part, watchTable } from "./live.js";
+import { confetti, iWon, resultSummary } from "./result.js";
+import { drawRoom, wireRoom } from "./room.js";
+import { headline, isMyTurn } from "./status.js";
+
+const config = pageData("table-config");
+const plainTitle = document.title;
+let before = null;
+
+function alertTurn(table) {
+  const mine = isMyTurn(table);
+  document.title = mine ? `▶ ${headline(table)} · ${plainTitle}` : plainTitle;
+  if (!mine || (before && isMyTurn(before) && before.to_act === table.to_act)) return;
+  announce(headline(table));
+  play("turn");
+  vibrate([120, 60, 120]);
+  // The controls are new, so a keyboard that was on the old ones would start from the page's top.
+  if (document.activeElement === document.body) part("board").focus({ preventScroll: true });
+}
+
+function drawResult(table, module) {
+  part("result").hidden = table.status === "waiting" || !table.result;
+  if (part("result").hidden) return;
+  fill(part("result-summary"), resultSummary(table, module));
+  const open = table.status === "finished" && !table.night;
+  part("result-host").hidden = !open || !table.you?.is_host;
+  part("result-wait").hidden = !open || !table.you || table.you.is_host;
+  const replay = { href: `/matches/${table.match_id}/`, text: gettext("Watch the replay") };
+  const mayLook = table.you || table.visibility === "public";
+  const links = mayLook ? [replay, ...(module.resultLinks?.(table) ?? [])] : [];
+  fill(
+    part("result-links"),
+    links.map(({ href, text }) => h("a", { class: "button", href, "data-key": href }, text)),
+  );
+  if (before?.status !== "playing") return;
+  const happy = iWon(table) || !table.you;
+  play(happy ? "win" : "groan");
+  if (happy) fill(part("party"), confetti());
+  part("result").focus({ preventScroll: true });
+}
+
+function drawNotices(table, link) {
+  const watching = link.presence?.spectators ?? 0;
+  const standIn = table.seats.some((seat) => seat.stand_in && isMine(table, seat.seat));
+  part("stand-in").hidden = table.status !== "playing" || !standIn;
+  part("paused").hidden = table.status !== "playing" || !table.paused;
+  part("closed").hidden = table.status !== "closed";
+  part("watching").hidden = !!table.you || table.status === "closed" || !part("join").hidden;
+  if (table.you) part("unseated").hidden = true;
+  else if (before?.you && !link.leaving) part("unseated").hidden = false;
+  part("leave").hidden = !table.you || table.status === "closed";
+  part("story").hidden = table.status === "waiting" && !part("chat");
+  part("banter").hidden = table.status === "closed";
+  part("commitment").textContent = table.commitment;
+  part("spectators").hidden = !watching;
+  part("spectators").textContent = interpolate(
+    ngettext("%(count)s watching", "%(count)s watching", watching),
+    { count: watching },
+  );
+}
+
+function draw(table, { link, module }) {
+  drawRoom(table, link);
+  drawNotices(table, link);
+  drawResult(table, module);
+  advice.draw(table);
+  alertTurn(table);
+  if (before && before.status !== table.status) scrollTo(0, 0);
+  if (!before && table.night) {
+    import("../nights/follow.js").then(({ follow }) => follow(table.night, table.code));
+  }
+  before = table;
+}
+
+const live = await watchTable(config, { mode: "play", draw });
+const advice = new Advice(live, config.game);
+wireRoom(live.link);
+wireControls(live.link);

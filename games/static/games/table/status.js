@@ -1,0 +1,74 @@
+// Whose turn it is, and how long they have.
+
+import { fill, h, icon } from "../js/dom.js";
+import { gettext, interpolate } from "../js/i18n.js";
+import { announce } from "../js/notify.js";
+import { avatar, isMine } from "../js/players.js";
+import { serverNow } from "../js/socket.js";
+import { play } from "../js/sound.js";
+
+const HURRY_SECONDS = 5;
+
+export const isMyTurn = (table) =>
+  table.status === "playing" &&
+  table.to_act !== null &&
+  isMine(table, table.to_act) &&
+  !table.paused &&
+  !table.seats[table.to_act].stand_in;
+
+export function headline(table) {
+  if (table.paused) return gettext("Paused");
+  const { name } = table.seats[table.to_act];
+  if (!isMyTurn(table)) return interpolate(gettext("%(name)s's turn"), { name });
+  if (table.you.seats.length === 1) return gettext("Your turn!");
+  return interpolate(gettext("Your turn, %(name)s!"), { name });
+}
+
+export class StatusBar {
+  #root;
+  #newest;
+  #shown = null;
+  #seconds = null;
+  #text = h("p", { class: "status-text" });
+  #clock = h("span", {
+    class: "clock",
+    role: "timer",
+    "aria-label": gettext("Seconds left"),
+    hidden: true,
+  });
+
+  /** `newest()` gives the newest snapshot: the clock runs even while the board is catching up. */
+  constructor(root, newest) {
+    this.#root = root;
+    this.#newest = newest;
+    root.prepend(this.#text, this.#clock);
+    setInterval(() => this.#tick(), 200);
+  }
+
+  show(table) {
+    this.#shown = table;
+    this.#root.hidden = table.status !== "playing";
+    if (this.#root.hidden) return;
+    this.#root.classList.toggle("mine", isMyTurn(table));
+    const picture = table.paused ? icon("pause") : avatar(table.seats[table.to_act]);
+    fill(this.#text, picture, h("span", {}, headline(table)));
+    this.#tick();
+  }
+
+  #tick() {
+    const table = this.#newest();
+    const running = table?.deadline && !table.paused && table.to_act === this.#shown?.to_act;
+    this.#clock.hidden = !running;
+    if (!running) return;
+    const left = Math.max(0, Date.parse(table.deadline) - serverNow()) / 1000;
+    const seconds = Math.ceil(left);
+    this.#clock.style.setProperty("--left", Math.min(1, left / table.turn_seconds));
+    if (seconds === this.#seconds) return;
+    this.#seconds = seconds;
+    this.#clock.textContent = seconds;
+    this.#clock.classList.toggle("hurry", seconds <= HURRY_SECONDS);
+    if (!isMyTurn(table) || seconds > HURRY_SECONDS) return;
+    play("tick");
+    if (seconds === HURRY_SECONDS) announce(gettext("Hurry, your time is nearly up."));
+  }
+}

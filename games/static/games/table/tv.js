@@ -1,0 +1,43 @@
+// The big screen: /t/{code}/tv/.
+
+import { fill, pageData } from "../js/dom.js";
+import { play } from "../js/sound.js";
+import { wireMute } from "./controls.js";
+import { part, watchTable } from "./live.js";
+import { confetti, resultSummary } from "./result.js";
+import { drawSeats, freeSeats, waitingFor } from "./waiting.js";
+
+let before = null;
+
+function draw(table, { module }) {
+  const waiting = table.status === "waiting";
+  const finished = table.status === "finished";
+  part("room").hidden = !waiting;
+  part("invite").hidden = !waiting || !freeSeats(table) || !!table.night;
+  part("result").hidden = !finished;
+  part("closed").hidden = table.status !== "closed";
+  part("story").hidden = waiting || table.status === "closed";
+  part("board").hidden = table.status !== "playing";
+  part("commitment").textContent = table.commitment;
+  if (waiting) {
+    drawSeats(part("seats"), table);
+    part("seats").classList.toggle("many", table.seats.length > 3);
+    part("waiting-for").textContent = waitingFor(table);
+  }
+  if (finished) fill(part("result"), resultSummary(table, module));
+  if (finished && before?.status === "playing") {
+    fill(part("party"), confetti());
+    play("win");
+  }
+  before = table;
+}
+
+async function stayAwake() {
+  // Only a secure context has a wake lock, and a browser may refuse it.
+  if (!document.hidden) await navigator.wakeLock?.request().catch(() => {});
+}
+
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();
+wireMute(part("mute"));
+await watchTable(pageData("table-config"), { mode: "tv", draw });
