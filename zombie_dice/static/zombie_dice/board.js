@@ -63,7 +63,7 @@ export function createBoard(root, shell) {
   async function showRoll(event) {
     const after = withRoll(shown, event);
     shell.sound("roll");
-    draw({ ...shown, last_roll: after.last_roll });
+    draw({ ...shown, footsteps: {}, last_roll: after.last_roll });
     await (shell.motion ? tumble(root, event.dice, shell) : shell.wait(PAUSE.landed));
     if (after.shotgun_total > shown.shotgun_total) shell.sound("bang");
     else if (after.brains > shown.brains) shell.sound("pop");
@@ -89,7 +89,8 @@ export function createBoard(root, shell) {
   return {
     render(next) {
       table = next;
-      draw(next.view);
+      // Staff can call time, which ends a match in the middle of a turn.
+      draw(next.result ? { ...next.view, phase: "over", to_play: [] } : next.view);
     },
     animate(event, { after }) {
       switch (event.type) {

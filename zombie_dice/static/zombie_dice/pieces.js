@@ -1,6 +1,6 @@
 // The turn in progress: the newest roll, the three trays, the cup and the odds.
 
-import { h } from "../games/js/dom.js";
+import { h, mascot } from "../games/js/dom.js";
 import { gettext, interpolate, ngettext, percent } from "../games/js/i18n.js";
 import { dieElement, dieName, picture } from "./die.js";
 
@@ -52,7 +52,7 @@ export function felt(table, view) {
     "div",
     { class: "felt", "data-ended": roll?.ended },
     h("p", { class: "felt-caption" }, caption(table, roll)),
-    h("div", { class: "felt-dice" }, dice ?? picture("cup")),
+    h("div", { class: "felt-dice" }, dice ?? mascot("happy")),
     stamp ? h("p", { class: "stamp" }, stamp) : effects(view),
   );
 }
