@@ -1,0 +1,135 @@
+// The board of Not Another Zombie Game, for a phone, the TV and the replay.
+
+import { fill, h } from "../games/js/dom.js";
+import { gettext, interpolate } from "../games/js/i18n.js";
+import { Controls } from "./controls.js";
+import { moments } from "./moments.js";
+import { advance, sceneOf } from "./scene.js";
+import { chain, discardCounts, middle, seats, stillOwed } from "./tabletop.js";
+import { reasonForDraw } from "./words.js";
+
+export { describe, describeMove, guide, summary } from "./words.js";
+
+export function createBoard(root, shell) {
+  const layout = h("div", { class: "nz-layout" });
+  const counts = h("div");
+  const dialog = h(
+    "dialog",
+    { "aria-labelledby": "nz-counts-title" },
+    h(
+      "form",
+      { method: "dialog", class: "stack" },
+      h("h2", { id: "nz-counts-title" }, gettext("In the discards")),
+      counts,
+      h("button", { class: "button" }, gettext("Close")),
+    ),
+  );
+  fill(root, layout, dialog);
+  const show = moments(root, shell);
+
+  let table, me, scene, controls, question;
+  // False while an update is shown event by event.
+  let settled = true;
+  // The buttons vanish between a player's moves, and must then get the focus back.
+  let ownsFocus = false;
+
+  const name = (seat) => table.seats[seat]?.name;
+  const newControls = (moves) =>
+    new Controls(scene.hands[me] ?? [], moves, {
+      send(move) {
+        ownsFocus = layout.contains(document.activeElement);
+        shell.send(move);
+      },
+      redraw({ focusNext }) {
+        shell.sound("tap");
+        draw();
+        if (focusNext) layout.querySelector(".nz-target, .board-actions button")?.focus();
+      },
+    });
+
+  function situation() {
+    if (scene.phase === "over") return null;
+    if (!settled) return reasonForDraw(scene, name, me);
+    const waitingFor =
+      scene.phase === "draw"
+        ? gettext("%(name)s is about to draw…")
+        : gettext("%(name)s is choosing a card…");
+    return [
+      reasonForDraw(scene, name, me) ??
+        (scene.to_act !== me && interpolate(waitingFor, { name: name(scene.to_act) })),
+      controls.prompt() ?? stillOwed(scene, name),
+    ]
+      .filter(Boolean)
+      .join(" ");
+  }
+
+  function draw() {
+    const playing = me !== null && scene.phase !== "over";
+    fill(counts, discardCounts(scene));
+    fill(
+      layout,
+      h(
+        "div",
+        { class: "nz-table", "data-players": scene.alive.length },
+        seats(scene, table, me, (seat) => controls.targetProps(seat)),
+        middle(scene, {
+          settled,
+          onDraw: controls.draw && (() => shell.send(controls.draw)),
+          onDiscards: shell.mode !== "tv" && (() => dialog.showModal()),
+        }),
+      ),
+      h("div", { class: "nz-story" }, chain(scene, name), h("p", { id: "nz-prompt" }, situation())),
+      playing &&
+        (scene.alive[me]
+          ? [controls.cards(), h("div", { class: "board-actions" }, controls.buttons(name))]
+          : h("p", { class: "notice" }, gettext("You are out. Stay and cheer for the zombies!"))),
+    );
+  }
+
+  return {
+    render(next) {
+      table = next;
+      me = shell.mode === "play" ? (table.you?.seat ?? null) : null;
+      scene = sceneOf(table, me);
+      const moves = me === null ? [] : table.you.legal_moves;
+      // A card that was tapped stays so for as long as the player is asked the same.
+      const asked = JSON.stringify([table.match_id, scene, moves]);
+      if (asked !== question) controls = newControls(moves);
+      controls.showHint(null);
+      question = asked;
+      settled = true;
+      draw();
+      if (ownsFocus && document.activeElement === document.body) {
+        layout
+          .querySelector("button.nz-own, .board-actions button")
+          ?.focus({ preventScroll: true });
+      }
+    },
+
+    async animate(event) {
+      let updated = false;
+      const redraw = () => {
+        controls = newControls([]);
+        draw();
+      };
+      const update = () => {
+        if (updated) return;
+        updated = true;
+        advance(scene, event);
+        redraw();
+      };
+      if (settled) {
+        settled = false;
+        question = null;
+        redraw();
+      }
+      await show(event, name, update);
+      update();
+    },
+
+    showHint({ move }) {
+      controls.showHint(move);
+      draw();
+    },
+  };
+}

@@ -1,0 +1,149 @@
+// All that the board says: the log, the question put to a player, and the guided first turn.
+
+import { gettext, interpolate, ngettext } from "../games/js/i18n.js";
+import { art, CARDS } from "./cards.js";
+
+const cardName = (card) => CARDS[card]?.name;
+
+function drew(event) {
+  if (event.card === "zombie") return [gettext("%(name)s draws… a ZOMBIE!"), "bad", "zombie"];
+  if (event.cause) {
+    return event.card
+      ? [gettext("%(cause)s makes %(name)s draw: %(card)s")]
+      : [gettext("%(cause)s makes %(name)s draw.")];
+  }
+  return event.card ? [gettext("%(name)s draws: %(card)s")] : [gettext("%(name)s draws a card.")];
+}
+
+const inTurn = (memo, key, lines) => {
+  memo[key] = (memo[key] ?? -1) + 1;
+  return lines[memo[key] % lines.length];
+};
+
+// Each gives [text, tone, picture].
+const LINES = {
+  dealt: ({ card }) => card && [gettext("%(name)s is dealt: %(card)s")],
+  drew,
+  played: ({ card, target }) => [
+    target === undefined
+      ? gettext("%(name)s plays %(card)s")
+      : gettext("%(name)s picks %(target)s for %(card)s"),
+    null,
+    card,
+  ],
+  discarded: () => [gettext("%(name)s discards %(card)s")],
+  reversed: ({ direction }) => [
+    direction === 1 ? gettext("Play now runs clockwise.") : gettext("Play now runs anticlockwise."),
+  ],
+  traded: ({ gave }) => [
+    gave
+      ? gettext("%(name)s gives %(gave)s and gets %(got)s from %(target)s.")
+      : gettext("%(name)s and %(target)s swap cards."),
+  ],
+  searched: ({ found }) =>
+    found
+      ? [gettext("%(target)s had a weapon, and has to drop it!"), "bad", "weapon"]
+      : [gettext("%(target)s has no weapon to drop.")],
+  defended: (_event, memo) => [
+    inTurn(memo, "defended", [
+      gettext("BONK! %(name)s fights it off with a weapon."),
+      gettext("CLANG! A weapon saves %(name)s."),
+      gettext("%(name)s had a weapon. Not today, zombie!"),
+    ]),
+    "good",
+    "weapon",
+  ],
+  eliminated: ({ reason }, memo) => [
+    reason === "left"
+      ? gettext("%(name)s ran away, and is out.")
+      : inTurn(memo, "eliminated", [
+          gettext("CHOMP! %(name)s is out."),
+          gettext("%(name)s is out, and joins the shuffling horde."),
+          gettext("%(name)s is out. The zombie says thanks for dinner."),
+        ]),
+    "big",
+    "grave",
+  ],
+  reshuffled: ({ count }) => [
+    ngettext(
+      "%(count)s discard becomes the new pile.",
+      "%(count)s discards are shuffled into a new pile, zombies and all.",
+      count,
+    ),
+    null,
+    "back",
+  ],
+  move_limit_reached: () => [gettext("Dawn at last! Everyone still alive wins."), "big"],
+};
+
+export function describe(event, { name, memo }) {
+  const [text, tone, picture] = LINES[event.type]?.(event, memo) ?? [];
+  if (!text) return null;
+  const values = {
+    name: name(event.seat),
+    target: name(event.target),
+    count: event.count,
+    ...Object.fromEntries(
+      ["card", "cause", "gave", "got"].map((key) => [key, cardName(event[key])]),
+    ),
+  };
+  return { text: interpolate(text, values), tone, art: picture && art(picture, "nz-log-art") };
+}
+
+export function describeMove({ type, card, target }, table) {
+  if (type === "draw") return gettext("Draw a card");
+  const values = { card: cardName(card), name: table.seats[target]?.name };
+  if (type === "discard") return interpolate(gettext("Discard %(card)s"), values);
+  if (!values.name) return interpolate(gettext("Play %(card)s"), values);
+  return interpolate(gettext("Pick %(name)s for %(card)s"), values);
+}
+
+export const summary = (seat, { view }) =>
+  view.alive[seat] ? gettext("survived") : gettext("out");
+
+/** Why the seat to act has a choice to make, if a card made them draw. */
+export function reasonForDraw({ chain, to_act }, name, me) {
+  const link = chain.at(-1);
+  if (!link) return null;
+  const values = { by: name(link.seat), name: name(to_act), card: cardName(link.card) };
+  if (link.seat === to_act) {
+    const text =
+      to_act === me
+        ? gettext("Your own “%(card)s” made you draw.")
+        : gettext("%(name)s played “%(card)s” and had to draw.");
+    return interpolate(text, values);
+  }
+  const text =
+    to_act === me
+      ? gettext("%(by)s played “%(card)s”, so you had to draw.")
+      : gettext("%(by)s played “%(card)s”, so %(name)s had to draw.");
+  return interpolate(text, values);
+}
+
+export function guide({ view, you }, { moves }) {
+  if (!you?.hand || !view.alive[you.seat]) return null;
+  if (!you.legal_moves.length) {
+    if (!moves) {
+      return { text: gettext("Stay alive the longest! Only you can see the card that you hold.") };
+    }
+    return {
+      text: gettext("That's all there is to it! Other players' cards can make you draw, too."),
+      last: true,
+    };
+  }
+  if (view.phase === "draw") {
+    return {
+      text: you.hand.includes("weapon")
+        ? gettext("Draw a card. If it is a zombie, your weapon will save you.")
+        : gettext("Draw a card, and hope that it is not a zombie!"),
+    };
+  }
+  if (view.turn_seat !== you.seat) {
+    return { text: gettext("It is not your turn, so you may use only the card just drawn.") };
+  }
+  return {
+    text: you.hand.includes("weapon")
+      ? gettext("Keep a weapon! Tap your other card, then play it or discard it.")
+      : gettext("No zombie! You keep one card. Tap the other, then play it or discard it."),
+  };
+}
