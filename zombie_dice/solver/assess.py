@@ -33,6 +33,10 @@ class Assessment(NamedTuple):
             return self.bus
         return self.stop if move == STOP else self.roll
 
+    def rather_stop_than(self, going_on: float) -> bool:
+        # Where the figures see no hope either way, rolling is the only way to have any.
+        return self.stop >= going_on and self.stop > 0
+
     def after_banking(self, brains: int) -> float:
         return banked(self.stakes, brains)
 
@@ -71,6 +75,8 @@ def _stakes(standing: Standing) -> Stakes:
 @lru_cache(maxsize=64)
 def _rivals(standing: Standing) -> tuple[float, ...]:
     chances = [1.0, 1.0] if len(standing.scores) == 2 else race.chances_after_a_bust(standing)
+    # Rivals who are all past hope share what is left equally.
+    chances = [max(chance, 1e-30) for chance in chances]
     chances[standing.place] = 0.0
     return tuple(chances)
 
@@ -89,14 +95,14 @@ def _play_for(
     stop = banked(stakes, turn.brains)
 
     best, going_on = (BUS, bus) if bus is not None and bus > roll else (ROLL, roll)
-    # Where the figures see no hope either way, rolling is the only way to have any.
-    if turn.rolled and stop >= going_on and stop > 0:
-        return Assessment(roll, stop, bus, STOP, exact, stakes)
-    return Assessment(roll, stop, bus, best, exact, stakes)
+    assessment = Assessment(roll, stop, bus, best, exact, stakes)
+    if turn.rolled and assessment.rather_stop_than(going_on):
+        return assessment._replace(best=STOP)
+    return assessment
 
 
 def _refills_that_matter(stakes: Stakes, turn: Turn) -> int:
-    """Later laps are most of the work, and add nothing until the turn is near them or needs them."""
+    """Later laps are most of the work, and add little unless the turn is near or needs them."""
     needed = next((brains for brains, worth in enumerate(stakes) if worth > stakes[0]), 0)
     in_this_lap = sum(turn.brain_dice) + max(needed - turn.brains, 0)
     return min((in_this_lap + _NEAR) // turn_graph.SHORTEST_LAP, turn_graph.ALL_REFILLS)
