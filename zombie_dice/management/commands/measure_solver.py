@@ -98,7 +98,8 @@ def calibrations(games: int) -> Iterator[str]:
         bands = np.minimum(np.array(said) * BANDS, BANDS - 1).astype(int)
         gaps = np.abs(np.bincount(bands, said) - np.bincount(bands, won))
         worst = (gaps / np.maximum(np.bincount(bands), 1)).max()
-        yield f"{name}: off by {gaps.sum() / len(said):.4f} on average, {worst:.4f} in the worst band"
+        mean = gaps.sum() / len(said)
+        yield f"{name}: off by {mean:.4f} on average, {worst:.4f} in the worst band"
 
 
 def _expert_game(
