@@ -1,0 +1,178 @@
+"""Settings, all from the environment and all optional."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+
+from config import environment
+from config.environment import env
+
+django_stubs_ext.monkeypatch()
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+DATA_DIR = environment.data_dir(BASE_DIR)
+SECRET_KEY = environment.secret_key(DATA_DIR)
+DEBUG = env.bool("GAMENIGHT_DEBUG", False)
+
+PUBLIC_URL = env.str("GAMENIGHT_PUBLIC_URL", "").strip().rstrip("/")
+if PUBLIC_URL and "://" not in PUBLIC_URL:
+    PUBLIC_URL = f"http://{PUBLIC_URL}"
+REDIS_URL = env.str("REDIS_URL", "")
+THROTTLE = env.bool("GAMENIGHT_THROTTLE", True)
+TRUSTED_PROXIES = env.int("GAMENIGHT_TRUSTED_PROXIES", 0)
+BOT_SECONDS = env.float("GAMENIGHT_BOT_SECONDS", 1.5)
+HEARTBEAT_SECONDS = env.float("GAMENIGHT_HEARTBEAT_SECONDS", 10)
+IDLE_SECONDS = env.float("GAMENIGHT_IDLE_SECONDS", 2 * 60 * 60)
+
+# Each thread can hold a database connection: requests, sockets' reads, the writer, the scheduler.
+REQUEST_THREADS = 8
+SOCKET_THREADS = 2
+DATABASES = {
+    "default": environment.database(DATA_DIR, connections=REQUEST_THREADS + SOCKET_THREADS + 2)
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+GAME_APPS = ["zombie_dice", "not_another_zombie", *env.list("GAMENIGHT_EXTRA_GAMES", default=[])]
+INSTALLED_APPS = [
+    "config",
+    "games",
+    "games.web",
+    "games.store",
+    "games.accounts",
+    "games.tables",
+    "games.history",
+    "games.nights",
+    *GAME_APPS,
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "corsheaders",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "games.web.middleware.content_security_policy",
+    "corsheaders.middleware.CorsMiddleware",
+    "games.web.middleware.ProblemMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "games.accounts.middleware.require_live_device",
+    "games.store.middleware.store_time_zone",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside this package.
+        "DIRS": [
+            BASE_DIR / ("templates" if (BASE_DIR / "manage.py").exists() else "config/templates")
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "games.store.context.store",
+                "games.web.address.context",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+LANGUAGE_CODE = "en"
+LOCALE_PATHS = [DATA_DIR / "locale"]
+TIME_ZONE = "UTC"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["games.accounts.backends.PasswordBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "/account/sign-in/"
+LOGIN_REDIRECT_URL = "/"
+SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
+
+# On a shop's network the machine's address is not known in advance, and may change.
+ALLOWED_HOSTS = ["*"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CORS_ALLOWED_ORIGINS = [
+    origin.strip().rstrip("/") for origin in env.list("GAMENIGHT_ALLOWED_ORIGINS", default=[])
+]
+CORS_URLS_REGEX = r"^/api/"
+CORS_EXPOSE_HEADERS = ["Retry-After"]
+if TRUSTED_PROXIES:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if PUBLIC_URL.startswith("https://"):
+    ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+CACHES: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
+CHANNEL_LAYERS: dict[str, dict[str, Any]] = {}
+if REDIS_URL:
+    CACHES["shared"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
+    }
+    # The other Redis layer drops idle sockets, and all of them when Redis restarts.
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": "gamenight"},
+    }
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "games.accounts.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["games.web.rest.RequestThrottle"],
+    "DEFAULT_PARSER_CLASSES": ["games.web.json.Parser"],
+    "DEFAULT_RENDERER_CLASSES": ["games.web.json.Renderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "games.web.json.AlwaysJSON",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "games.web.schema.Schema",
+    "EXCEPTION_HANDLER": "games.web.rest.exception_handler",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Game Night",
+    "DESCRIPTION": "Tables, moves and history. The sockets' messages are the components "
+    "ServerMessage and ClientMessage.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": ["games.web.schema.add_components", "games.tables.schema.add_games"],
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": env.str("GAMENIGHT_LOG_LEVEL", "WARNING").upper()},
+    # A refused request is the client's news, and its path may hold a private table's code.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

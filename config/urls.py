@@ -1,0 +1,29 @@
+from importlib.util import find_spec
+
+from django.conf import settings
+from django.contrib import admin
+from django.urls import include, path, re_path
+from django.views.i18n import JavaScriptCatalog
+
+from games.web import views
+
+FEATURES = ["games.store", "games.accounts", "games.tables", "games.history", "games.nights"]
+# Each feature has its routes in `api_urls` and its pages in `page_urls`; a game has one `urls`.
+MODULES = [
+    *(("api/v1/", f"{feature}.api_urls") for feature in FEATURES),
+    *(("", f"{feature}.page_urls") for feature in FEATURES),
+    *(("", f"{game}.urls") for game in settings.GAME_APPS),
+]
+
+urlpatterns = [
+    re_path(r"^healthz/?$", views.health, name="health"),
+    path("admin/", admin.site.urls),
+    path(
+        "jsi18n/",
+        JavaScriptCatalog.as_view(packages=["games", *settings.GAME_APPS]),
+        name="javascript-catalog",
+    ),
+    path("api/v1/schema/", views.SchemaView.as_view(), name="api-schema"),
+    path("api/v1/docs/", views.docs, name="api-docs"),
+    *(path(prefix, include(module)) for prefix, module in MODULES if find_spec(module)),
+]

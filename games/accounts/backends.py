@@ -1,0 +1,38 @@
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.http import HttpRequest
+
+from games.accounts.models import User, username_key
+from games.web import address, limits
+from games.web.text import CONTROL
+
+
+class PasswordBackend(ModelBackend):
+    """Usernames in any letter case, with a limit on guessing for the API, site and admin alike."""
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **kwargs: Any,
+    ) -> User | None:
+        if username is None or password is None or CONTROL.search(username):
+            return None
+        key = username_key(username)
+        origin = address.request_address(request) if request else ""
+        # By account and address together: one child's typing locks out neither the shop,
+        # nor, from outside, the owner.
+        counts = [
+            (limits.WRONG_PASSWORDS_PER_ACCOUNT, (key, origin)),
+            (limits.WRONG_PASSWORDS_PER_ADDRESS, origin),
+        ]
+        for rate, who in counts:
+            rate.check(who)
+        stored = User.objects.filter(username_key=key).values_list("username", flat=True).first()
+        user = super().authenticate(request, stored or username, password)
+        if user is None:
+            for rate, who in counts:
+                rate.hit(who)
+        return user

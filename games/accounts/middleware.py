@@ -1,0 +1,17 @@
+from django.contrib import auth
+from django.http import HttpRequest, HttpResponse
+
+from games.accounts import devices
+from games.web.middleware import View, database_errors_as_problems
+
+
+def require_live_device(get_response: View) -> View:
+    """Signs out a browser whose device was revoked."""
+
+    @database_errors_as_problems
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if auth.SESSION_KEY in request.session and not devices.by_session(request.session):
+            auth.logout(request)
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,1 @@
+"""What every route and page shares: errors, limits, JSON, paging, the schema."""

@@ -1,0 +1,112 @@
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.template import loader
+from django.utils.translation import gettext as _
+
+from games.web import limits, problems
+from games.web.problems import Problem
+from games.web.text import CONTROL
+
+logger = logging.getLogger(__name__)
+
+View = Callable[[HttpRequest], HttpResponse]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors {ancestors}; "
+    # Older Safari does not count a socket as 'self'.
+    "connect-src 'self' ws://{host} wss://{host}"
+)
+
+
+def content_security_policy(get_response: View) -> View:
+    """A view opts into being framed with Django's `xframe_options_exempt`."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        host = request.get_host()
+        response = get_response(request)
+        framed = getattr(response, "xframe_options_exempt", False)
+        policy = POLICY.format(ancestors="*" if framed else "'none'", host=host)
+        response.headers.setdefault("Content-Security-Policy", policy)
+        return response
+
+    return middleware
+
+
+class ProblemMiddleware:
+    """Shows every refusal as a problem under /api/, and as a page elsewhere."""
+
+    def __init__(self, get_response: View) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        limit = limits.body_bytes(request.path)
+        length = request.META.get("CONTENT_LENGTH") or "0"
+        if length.isdecimal() and (len(length) > 12 or int(length) > limit):
+            return show_problem(request, problems.too_large(limit))
+        # PostgreSQL raises on NUL in any filter.
+        if CONTROL.search(request.path):
+            return show_problem(request, problems.not_found())
+        if "%00" in request.META.get("QUERY_STRING", ""):
+            detail = _("Control characters are not allowed.")
+            return show_problem(request, problems.invalid("query", detail))
+        response = self.get_response(request)
+        if _is_api(request) and response.status_code >= 400 and _is_page(response):
+            return _plain_problem(response.status_code).response()
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OperationalError | InterfaceError):
+            return _database_unavailable(request, error)
+        return show_problem(request, error) if isinstance(error, Problem) else None
+
+
+def database_errors_as_problems(middleware: View) -> View:
+    """For middleware that reads the database: `process_exception` hears only of views."""
+
+    def guarded(request: HttpRequest) -> HttpResponse:
+        try:
+            return middleware(request)
+        except (OperationalError, InterfaceError) as error:
+            return _database_unavailable(request, error)
+
+    return guarded
+
+
+def _database_unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("The database is unavailable: %s", error)
+    return show_problem(request, problems.unavailable())
+
+
+def show_problem(request: HttpRequest, problem: Problem) -> HttpResponse:
+    if _is_api(request):
+        return problem.response()
+    template = loader.select_template([f"{problem.status}.html", "400.html"])
+    context: dict[str, Any] = {"problem": problem, "detail": problem.detail}
+    # The page around it needs a session and the database, which may be the very problem.
+    whole_page = hasattr(request, "user") and problem.status < 500
+    page = template.render(context, request if whole_page else None)
+    response = HttpResponse(page, status=problem.status)
+    if problem.retry_after is not None:
+        response["Retry-After"] = problem.retry_after
+    return response
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def _is_page(response: HttpResponse) -> bool:
+    return response.get("Content-Type") != problems.CONTENT_TYPE
+
+
+def _plain_problem(status: int) -> Problem:
+    if status == 404:
+        return problems.not_found()
+    if status >= 500:
+        return Problem("server_error", _("Something went wrong on the server."), status=status)
+    return Problem("invalid", _("The server cannot read that request."), status=status)

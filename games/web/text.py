@@ -1,0 +1,41 @@
+"""The one check for text that people type."""
+
+import re
+import unicodedata
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from games.web import limits
+
+# Controls and lone surrogates, and the marks that would reverse the text around a name.
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+# Letters and symbols that draw nothing.
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
+
+
+def clean_text(text: str, *, max_length: int) -> str:
+    """Normalises spaces and accents. Raises ValidationError for what cannot be shown."""
+    if CONTROL.search(text):
+        raise ValidationError(_("Control characters are not allowed."))
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    if len(text) > max_length:
+        raise ValidationError(_("Use at most %(count)d characters.") % {"count": max_length})
+    if not any(_is_visible(character) for character in text):
+        raise ValidationError(_("Type something that others can see."))
+    return text
+
+
+def clean_name(name: str) -> str:
+    return clean_text(name, max_length=limits.NAME_LENGTH)
+
+
+def validate_name(name: str) -> None:
+    clean_name(name)
+
+
+def _is_visible(character: str) -> bool:
+    category = unicodedata.category(character)
+    # Emoji newer than this Python are unassigned to it.
+    is_new_emoji = category == "Cn" and "\U0001f300" <= character <= "\U0001faff"
+    return is_new_emoji or (category[0] in "LNPS" and character not in _BLANKS)
