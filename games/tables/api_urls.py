@@ -1,0 +1,54 @@
+from django.urls import include, path
+
+from games.tables import api, serializers, services, talk
+from games.tables.api import action_view, talk_view
+
+table_patterns = [
+    path("", api.TableView.as_view()),
+    path("events/", api.EventsView.as_view()),
+    path("hint/", api.HintView.as_view()),
+    path("join/", action_view(services.join_table, "Joining again changes nothing.")),
+    path("leave/", action_view(services.leave_table, "During a match this forfeits it.")),
+    path("return/", action_view(services.come_back, "Takes a seat back from its stand-in bot.")),
+    path(
+        "companions/",
+        action_view(
+            services.add_companion,
+            "Seats another person on the caller's device, in a game without secrets.",
+            serializers.CompanionSerializer,
+        ),
+    ),
+    path("bots/", action_view(services.add_bot, "Host only.", serializers.NewBotSerializer)),
+    path(
+        "kick/",
+        action_view(
+            services.kick,
+            "The host removes a bot, or a person, who then cannot join again.",
+            serializers.KickSerializer,
+        ),
+    ),
+    path("start/", action_view(services.start_match, "Host only.", serializers.StartSerializer)),
+    path("rematch/", action_view(services.rematch, "Host only. Starts at once, without leavers.")),
+    path("reopen/", action_view(services.reopen, "Host only. After a match, lets others join.")),
+    path(
+        "moves/",
+        action_view(
+            services.make_move,
+            "Answers once the move is stored. A repeated `key` is not applied again.",
+            serializers.NewMoveSerializer,
+        ),
+    ),
+    path(
+        "reactions/",
+        talk_view(talk.react, "Sends one of `reactions/`.", serializers.NewReactionSerializer),
+    ),
+    path("chat/", talk_view(talk.say, "If the store allows chat.", serializers.NewChatSerializer)),
+]
+
+urlpatterns = [
+    path("games/", api.GamesView.as_view()),
+    path("reactions/", api.ReactionsView.as_view()),
+    path("me/tables/", api.MyTablesView.as_view()),
+    path("tables/", api.TablesView.as_view()),
+    path("tables/<str:code>/", include(table_patterns)),
+]

@@ -1,0 +1,184 @@
+"""This process's sockets at each table, and the version that they have all been sent."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from games.tables import cache, messages, presence, selectors
+from games.tables.live import background, bus
+from games.tables.records import Record
+from games.tables.snapshots import Rendering
+from games.tables.state import TableState
+
+if TYPE_CHECKING:
+    from games.tables.live.sockets import Socket
+
+# A crowd's arrival is told once, not once for each of them to all the others.
+PRESENCE_DELAY_SECONDS = 0.3
+
+_encode = msgspec.json.Encoder().encode
+
+rooms: dict[str, "Room"] = {}
+
+
+class Room:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.table: TableState | None = None
+        self.readers: dict[Socket, int | None] = {}
+        # Sockets that are here or on their way in.
+        self.holds = 0
+
+    def show(self, table: TableState, records: Sequence[Record]) -> None:
+        """Sends a newer version to everyone, with the events that they have not had."""
+        known = self.table
+        if known is not None and table.version <= known.version:
+            return
+        self.table = table
+        if known is None or not self.readers:
+            return
+        records = [record for record in records if record.version > known.version]
+        current = records and records[-1].version == table.version
+        rendering = Rendering(table, view=records[-1].view if current else None)
+        public_events = _encode([event for record in records for event in record.events])
+        insiders = {seat.holder_id for seat in table.seats}
+        secrets = [record for record in records if record.seat_events]
+        for record in secrets:
+            insiders.update(record.holder_ids)
+        texts: dict[int | None, str] = {}
+        for socket, user_id in self.readers.items():
+            reader = user_id if user_id in insiders else None
+            if reader not in texts:
+                events = public_events
+                if secrets and reader is not None:
+                    events = _encode([e for record in records for e in record.events_for(reader)])
+                texts[reader] = messages.update_text(rendering.for_reader(reader), events)
+            socket.push(texts[reader])
+
+    def admit(self, socket: "Socket") -> None:
+        """Sends the snapshot; again whenever a socket signs in as someone else."""
+        assert self.table is not None
+        self.dismiss(socket)
+        user_id = self.readers[socket] = socket.identity.caller.user_id
+        presence.arrive(self.code, user_id)
+        _presence_changes.add(self.code)
+        socket.push(messages.snapshot_text(Rendering(self.table).for_reader(user_id)))
+
+    def dismiss(self, socket: "Socket") -> None:
+        if socket in self.readers:
+            presence.depart(self.code, self.readers.pop(socket))
+            _presence_changes.add(self.code)
+
+    def tell(self, text: str) -> None:
+        for socket in self.readers:
+            socket.push(text)
+
+    def tell_presence(self) -> None:
+        if (table := self.table) is not None:
+            seats = [
+                number
+                for number, seat in enumerate(table.seats)
+                if seat.bot_level or presence.is_present(self.code, seat.holder_id)
+            ]
+            self.tell(messages.text(messages.PresenceMessage(seats, presence.spectators(table))))
+
+
+def hold(code: str) -> Room:
+    """Subscribes. Do it before reading the table, so that no change falls in between."""
+    room = rooms.get(code) or rooms.setdefault(code, Room(code))
+    room.holds += 1
+    return room
+
+
+def release(room: Room) -> None:
+    room.holds -= 1
+    if not room.holds:
+        del rooms[room.code]
+
+
+def deliver(table: TableState, record: Record) -> None:
+    """A change that this process committed. After a gap, it comes with the gap's events."""
+    if room := rooms.get(table.code):
+        if room.table is None or room.table.version == table.version - 1:
+            room.show(table, [record])
+        else:
+            hear_of(table.code, table.version)
+
+
+def hear_of(code: str, version: int) -> None:
+    room = rooms.get(code)
+    if room and (room.table is None or room.table.version < version):
+        _behind.add(code)
+
+
+def tell(code: str, text: str) -> None:
+    if room := rooms.get(code):
+        room.tell(text)
+
+
+async def catch_up(codes: set[str]) -> None:
+    known = {
+        code: room.table.version if room.table else None
+        for code in codes
+        if (room := rooms.get(code))
+    }
+    for news in await background.query(selectors.news, known):
+        cache.remember(news.table)
+        room = rooms.get(news.table.code)
+        if room and room.table and known[room.code] is None:
+            # The room has been given a version meanwhile, so events may be missing.
+            hear_of(room.code, news.table.version)
+        elif room:
+            room.show(news.table, news.records)
+
+
+async def catch_up_all() -> None:
+    stored = await background.query(selectors.versions, list(rooms))
+    behind = {
+        code
+        for code, room in rooms.items()
+        if room.table and room.table.version < stored.get(code, 0)
+    }
+    if behind:
+        await catch_up(behind)
+
+
+def attended() -> list[str]:
+    return [
+        code
+        for code, room in rooms.items()
+        if room.table and any(presence.is_present(code, s.holder_id) for s in room.table.seats)
+    ]
+
+
+def report_presence(code: str) -> None:
+    bus.publish("presence", code, bus.PROCESS, *presence.local_report(code))
+
+
+def hear_presence(code: str, process: str, user_ids: list[int], anonymous: int) -> None:
+    if presence.hear(code, process, user_ids, anonymous):
+        _presence_news.add(code)
+
+
+def refresh_presence() -> None:
+    for code in rooms:
+        report_presence(code)
+    for code in presence.expire():
+        _presence_news.add(code)
+
+
+async def _announce_presence(codes: set[str]) -> None:
+    for code in codes:
+        report_presence(code)
+    await _tell_presence(codes)
+
+
+async def _tell_presence(codes: set[str]) -> None:
+    for code in codes & rooms.keys():
+        rooms[code].tell_presence()
+
+
+_behind = background.Batcher(catch_up, delay=0)
+_presence_changes = background.Batcher(_announce_presence, PRESENCE_DELAY_SECONDS)
+_presence_news = background.Batcher(_tell_presence, PRESENCE_DELAY_SECONDS)

@@ -1,0 +1,108 @@
+"""/ws/v1/tables/{code}/"""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from games.tables import messages, selectors, services, talk, turns, writer
+from games.tables.live import background, identity, rooms, runtime
+from games.tables.live.sockets import Socket
+from games.tables.snapshots import Rendering
+from games.tables.state import TableState
+from games.tables.storage import Outcome, Request
+from games.web import codes, problems
+
+
+class TableSocket(Socket):
+    room: rooms.Room | None = None
+
+    async def enter(self) -> None:
+        typed = self.scope["url_route"]["kwargs"]["code"]
+        room = self.room = rooms.hold(codes.normalize(typed) or "")
+        table = await background.query(selectors.find_table, typed, caller=self.identity.caller)
+        await self._reach(table)
+        await self._take_place(room)
+
+    def exit(self) -> None:
+        if self.room:
+            self.room.dismiss(self)
+            rooms.release(self.room)
+
+    def heartbeat_version(self) -> int | None:
+        return self.table.version if self.entered else None
+
+    @property
+    def table(self) -> TableState:
+        assert self.room is not None
+        assert self.room.table is not None
+        return self.room.table
+
+    async def handle(self, message: dict[str, Any]) -> None:
+        try:
+            request = msgspec.convert(message, messages.ClientMessage)
+        except msgspec.ValidationError as error:
+            detail = _("That is not a message of this socket: %(cause)s") % {"cause": error}
+            raise problems.invalid("body", detail) from None
+        caller = self.identity.caller
+        match request:
+            case messages.MoveRequest():
+                await self._move(request)
+            case messages.AuthRequest(token):
+                assert self.room is not None
+                self.become(await background.query(identity.by_token, token, caller.address))
+                await self._take_place(self.room)
+            case messages.ReactRequest(reaction):
+                await self._talk(partial(talk.react, caller=caller, reaction=reaction))
+            case messages.SayRequest(text):
+                await self._talk(partial(talk.say, caller=caller, text=text))
+
+    async def _move(self, request: messages.MoveRequest) -> None:
+        user_id = self.identity.caller.user_id
+        if user_id is None:
+            raise problems.not_authenticated()
+        outcome = await _carry_out(
+            services.move_request(
+                code=self.table.code,
+                user_id=user_id,
+                version=request.version,
+                move=request.move,
+                key=request.key,
+            )
+        )
+        if not outcome.changed:
+            await self._reach(outcome.table)
+            self.push(messages.snapshot_text(Rendering(self.table).for_reader(user_id)))
+
+    async def _talk(self, speak: Any) -> None:
+        runtime.tell(self.table.code, await background.query(speak, self.table))
+
+    async def _take_place(self, room: rooms.Room) -> None:
+        room.admit(self)
+        user_id = self.identity.caller.user_id
+        if turns.seats_lost_to_clock(self.table, user_id):
+            await _carry_out(Request(room.code, partial(turns.reconnect, user_id=user_id)))
+
+    async def _reach(self, table: TableState) -> None:
+        """Brings the room up to a version that was just read."""
+        assert self.room is not None
+        if self.room.table is None:
+            self.room.show(table, [])
+        elif self.room.table.version < table.version:
+            await rooms.catch_up({table.code})
+
+
+async def _carry_out(request: Request) -> Outcome:
+    future: asyncio.Future[writer.Answer] = asyncio.get_running_loop().create_future()
+    writer.submit(request, partial(runtime.call_soon, _settle, future))
+    answer = await future
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
+
+
+def _settle(future: asyncio.Future[writer.Answer], answer: writer.Answer) -> None:
+    if not future.done():
+        future.set_result(answer)

@@ -1,0 +1,80 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from games.web import codes, limits
+
+
+class Table(models.Model):
+    """`state` is the table. The other columns repeat parts of it, so that queries can find it."""
+
+    code = models.CharField(max_length=codes.LENGTH, unique=True)
+    game = models.CharField(max_length=64)
+    status = models.CharField(max_length=8)
+    public = models.BooleanField()
+    night = models.CharField(max_length=codes.LENGTH, blank=True)
+    version = models.PositiveIntegerField()
+    # A TableState as JSON, with the seed and hidden cards: never show it. It is text because
+    # nothing queries into it, and jsonb would be parsed on every move.
+    state = models.TextField(editable=False)
+    due_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    # When a player's socket was last known to be open.
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["due_at"], name="table_due", condition=models.Q(due_at__isnull=False)
+            ),
+            models.Index(fields=["status", "id"], name="table_by_status"),
+            models.Index(fields=["night"], name="table_by_night"),
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class Place(models.Model):
+    """A person has a seat at an open table, or plays one for someone else."""
+
+    table = models.ForeignKey(
+        Table, to_field="code", on_delete=models.CASCADE, related_name="places", db_index=False
+    )
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="places"
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "user"], name="one_place")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} at {self.table_id}"
+
+
+class Step(models.Model):
+    """One version of a table. Rows are only ever added."""
+
+    table = models.ForeignKey(
+        Table, to_field="code", on_delete=models.CASCADE, related_name="steps", db_index=False
+    )
+    version = models.PositiveIntegerField()
+    at = models.DateTimeField()
+    # Whose request it was, if it named a key. Not a foreign key: the log outlives accounts.
+    user_id = models.BigIntegerField(null=True)
+    key = models.CharField(max_length=limits.KEY_LENGTH, blank=True)
+    # A Record as JSON, with secrets: show it only through `Record.events_for`.
+    record = models.TextField(editable=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["table", "version"], name="one_step_per_version"),
+            models.UniqueConstraint(
+                fields=["table", "user_id", "key"],
+                condition=models.Q(user_id__isnull=False),
+                name="one_step_per_key",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} v{self.version}"

@@ -1,0 +1,134 @@
+"""Clocks, bots' turns and idle tables: all are a due time in the table's row.
+
+Every process runs this. Each act is decided again on the stored version, so only one makes it.
+"""
+
+import logging
+import threading
+from datetime import datetime, timedelta
+from functools import partial
+
+from django.db import InterfaceError, OperationalError, connection
+from django.db.models import Min
+from django.utils import timezone
+
+from games.tables import advice, selectors, services, storage, turns, writer
+from games.tables.draft import Draft
+from games.tables.models import Table
+from games.tables.state import TableState, decode_table, idle_time
+from games.tables.storage import Request
+from games.web.problems import Problem
+
+logger = logging.getLogger(__name__)
+
+BATCH = 200
+LONGEST_SLEEP = 1.0
+RETRY_AFTER_CRASH = timedelta(seconds=30)
+
+_wake = threading.Event()
+_stopping = threading.Event()
+_thread: threading.Thread | None = None
+
+
+def run_due(now: datetime | None = None) -> int:
+    """Acts once on each table that is due, and says how many were."""
+    due = Table.objects.filter(due_at__lte=now or timezone.now()).order_by("due_at")
+    rows = list(due.values_list("code", "version", "state", "seen_at")[:BATCH])
+    for code, version, state, seen_at in rows:
+        try:
+            _act(decode_table(state), seen_at, now)
+        except Exception as error:
+            if _is_outage(error):
+                raise
+            logger.exception("Postponing a table that could not be moved on.")
+            _postpone(code, version, (now or timezone.now()) + RETRY_AFTER_CRASH)
+    return len(rows)
+
+
+def reset_clocks() -> None:
+    """Nobody loses a turn to the time for which the server was away."""
+    for code, state in list(Table.objects.filter(status="playing").values_list("code", "state")):
+        try:
+            if decode_table(state).deadline:
+                services.change(code, turns.reset_clock)
+        except Exception as error:
+            if _is_outage(error):
+                raise
+            logger.exception("Cannot reset a table's clock.")
+
+
+def mark_attended(table_codes: list[str], now: datetime) -> None:
+    """Keeps tables open while a player's socket is. Writes each a few times an idle period."""
+    for batch in selectors.batches(table_codes, 900):
+        unmarked = Table.objects.filter(code__in=batch, seen_at__lt=now - idle_time() / 10)
+        if unmarked.exists():
+            unmarked.update(seen_at=now)
+
+
+def wake() -> None:
+    _wake.set()
+
+
+def start() -> None:
+    global _thread
+    _thread = threading.Thread(target=_work, name="scheduler", daemon=True)
+    _thread.start()
+
+
+def stop() -> None:
+    _stopping.set()
+    _wake.set()
+    if _thread:
+        _thread.join()
+
+
+def _act(table: TableState, seen_at: datetime, now: datetime | None) -> None:
+    if table.bot_due:
+        decide = partial(turns.bot_move, version=table.version, move=advice.bot_choice(table))
+        writer.run(Request(table.code, decide, is_move=True, now=now))
+    elif table.deadline:
+        writer.run(Request(table.code, turns.time_out, now=now))
+    elif (closes_at := seen_at + idle_time()) > (now or timezone.now()):
+        _postpone(table.code, table.version, closes_at)
+    else:
+        writer.run(Request(table.code, partial(_close_idle, version=table.version), now=now))
+
+
+def _close_idle(draft: Draft, *, version: int) -> None:
+    if draft.table.version == version:
+        draft.close("idle")
+
+
+def _postpone(code: str, version: int, until: datetime) -> None:
+    Table.objects.filter(code=code, version=version).update(due_at=until)
+
+
+def _is_outage(error: Exception) -> bool:
+    unavailable = isinstance(error, Problem) and error.status == 503
+    return unavailable or isinstance(error, OperationalError | InterfaceError)
+
+
+def _seconds_until_due() -> float:
+    first = Table.objects.filter(due_at__isnull=False).aggregate(first=Min("due_at"))["first"]
+    wait = LONGEST_SLEEP if first is None else (first - timezone.now()).total_seconds()
+    return min(max(wait, 0), LONGEST_SLEEP)
+
+
+def _work() -> None:
+    was_away = True
+    while not _stopping.is_set():
+        _wake.clear()
+        try:
+            if was_away:
+                reset_clocks()
+                was_away = False
+            if (wait := _seconds_until_due()) == 0:
+                run_due()
+        except Exception as error:
+            logger.error("Clocks and bots are waiting: %s", error, exc_info=not _is_outage(error))
+            storage.drop_broken_connection()
+            was_away = was_away or _is_outage(error)
+            _stopping.wait(LONGEST_SLEEP)
+        else:
+            _wake.wait(wait)
+    connection.close()

@@ -1,0 +1,11 @@
+"""How the layers above hear of tables, which may not import them."""
+
+from django.dispatch import Signal
+
+# Both are sent with `change` inside the transaction that stores it, after its step is written.
+match_started = Signal()
+# `change.table.ranks` is None if the match was abandoned.
+match_ended = Signal()
+
+# Sent with `commits` once they are durable, on the thread that wrote them.
+committed = Signal()

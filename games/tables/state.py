@@ -1,0 +1,135 @@
+"""A table as one immutable value, and a change to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+import msgspec
+from django.conf import settings
+
+from games.engine import Event, Value, registry
+from games.engine.game import AnyGame
+
+Status = Literal["waiting", "playing", "finished", "closed"]
+Visibility = Literal["public", "private"]
+
+
+class Seat(Value, frozen=True, omit_defaults=True):
+    name: str
+    # Whose result it is. Bots have no user, nor do companions on another's phone.
+    user_id: int | None = None
+    # Whose device plays it and sees its secrets. Bots and leavers have none.
+    holder_id: int | None = None
+    bot_level: str | None = None
+    left: bool = False
+    missed_clocks: int = 0
+    stand_in: bool = False
+
+    @property
+    def played_by_bot(self) -> bool:
+        return self.bot_level is not None or self.stand_in
+
+
+class TableState(Value, frozen=True, kw_only=True):
+    """Stored whole, as JSON. A new field needs a default, so that stored tables still open."""
+
+    code: str
+    slug: str
+    options: Any
+    visibility: Visibility
+    max_players: int
+    turn_seconds: int | None
+    practice: bool = False
+    night: str | None = None
+
+    version: int
+    changed_at: datetime
+    status: Status = "waiting"
+    seats: tuple[Seat, ...] = ()
+    host_id: int | None = None
+    kicked_ids: tuple[int, ...] = ()
+
+    # Secret: the seed of the current match, or of the coming one while the table waits.
+    seed: str
+    match_id: str | None = None
+    match_version: int | None = None
+    first_seat: int = 0
+    # Secret: the game's own state, and how many steps of chance led to it.
+    play: Any = None
+    steps: int = 0
+    ranks: tuple[int, ...] | None = None
+    rated: bool = False
+
+    paused: bool = False
+    deadline: datetime | None = None
+    bot_due: datetime | None = None
+
+    @property
+    def game(self) -> AnyGame:
+        return registry.get(self.slug)
+
+    @property
+    def to_act(self) -> int | None:
+        return self.game.to_act(self.play) if self.status == "playing" else None
+
+    @property
+    def host_seat(self) -> int | None:
+        return None if self.host_id is None else self.seat_of(self.host_id)
+
+    @property
+    def due_at(self) -> datetime | None:
+        """When the scheduler must next look at this table."""
+        if self.status == "closed":
+            return None
+        return self.bot_due or self.deadline or self.changed_at + idle_time()
+
+    def seat_of(self, user_id: int) -> int | None:
+        """The seat whose result is this person's, unless they have left it."""
+        for number, seat in enumerate(self.seats):
+            if seat.user_id == user_id and not seat.left:
+                return number
+        return None
+
+    def held_by(self, user_id: int | None) -> list[int]:
+        """The seats that this person's device plays: several on a shared phone."""
+        if user_id is None:
+            return []
+        return [number for number, seat in enumerate(self.seats) if seat.holder_id == user_id]
+
+
+class Action(Value, frozen=True, omit_defaults=True):
+    """What moved a match on. With its set-up and seed, a match's actions repeat it."""
+
+    type: Literal["setup", "move", "leave", "call_time"]
+    seat: int | None = None
+    move: Any = None
+    by: Literal["player", "bot", "clock"] | None = None
+
+
+@dataclass(slots=True)
+class Change:
+    """One version of a table, on its way to the database."""
+
+    before: TableState
+    table: TableState
+    events: Sequence[Event]
+    action: Action | None = None
+    equipment: dict[str, int] = field(default_factory=dict)
+
+
+def idle_time() -> timedelta:
+    return timedelta(seconds=settings.IDLE_SECONDS)
+
+
+_decode = msgspec.json.Decoder(TableState).decode
+
+
+def decode_table(stored: str) -> TableState:
+    table = _decode(stored)
+    game = table.game
+    play = (
+        None if table.play is None else msgspec.convert(table.play, game.state_type, str_keys=True)
+    )
+    options = msgspec.convert(table.options, game.options_type)
+    return msgspec.structs.replace(table, options=options, play=play)

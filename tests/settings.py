@@ -1,0 +1,29 @@
+"""The product's settings, on a scratch folder. GAMENIGHT_TEST_ON=postgres runs on PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from tests.support import parts
+
+for name in [name for name in os.environ if name.startswith("GAMENIGHT_")]:
+    if not name.startswith("GAMENIGHT_TEST_"):
+        del os.environ[name]
+os.environ.pop("DATABASE_URL", None)
+os.environ.pop("REDIS_URL", None)
+
+scratch = tempfile.mkdtemp(prefix="gamenight-")
+atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+os.environ["GAMENIGHT_DATA_DIR"] = scratch
+os.environ["GAMENIGHT_EXTRA_GAMES"] = "tests.third_game"
+if parts.ON_POSTGRES:
+    os.environ["DATABASE_URL"] = parts.shared_postgres_url()
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES  # noqa: E402
+
+if not parts.ON_POSTGRES:
+    # A file, since threads cannot share a database in memory as they do a real one.
+    DATABASES["default"]["TEST"] = {"NAME": os.path.join(scratch, "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

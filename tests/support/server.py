@@ -1,0 +1,99 @@
+"""The real service: `manage.py serve` in a process of its own, on loopback."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+
+from tests.support import parts
+from tests.support.players import Player
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Server:
+    """Servers that are given the same folder, DATABASE_URL and REDIS_URL are one service."""
+
+    def __init__(self, data_dir, **environment):
+        self.data_dir = Path(data_dir)
+        self.data_dir.mkdir(parents=True, exist_ok=True)
+        self.port = parts.free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log_path = self.data_dir / f"server-{self.port}.log"
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("GAMENIGHT_", "DJANGO_", "DATABASE_URL", "REDIS_URL"))
+        }
+        self.environment = {
+            **inherited,
+            "GAMENIGHT_DATA_DIR": str(self.data_dir),
+            "GAMENIGHT_EXTRA_GAMES": "tests.third_game",
+            **{name: str(value) for name, value in environment.items()},
+        }
+        self.process = None
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+    def start(self):
+        command = [sys.executable, "manage.py", "serve", "--port", str(self.port)]
+        with self.log_path.open("a") as log:
+            self.process = subprocess.Popen(
+                command, cwd=ROOT, env=self.environment, stdout=log, stderr=subprocess.STDOUT
+            )
+        parts.wait_until(self._is_up, seconds=90, what="the server")
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(how)
+            try:
+                self.process.wait(timeout=30)
+            finally:
+                self.process.kill()
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def manage(self, *arguments, check=True):
+        """Runs a management command on this server's data."""
+        command = [sys.executable, "manage.py", *map(str, arguments)]
+        done = subprocess.run(
+            command, cwd=ROOT, env=self.environment, capture_output=True, text=True, check=False
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def shell(self, code):
+        """Runs Python on this server's data, with the models imported, and gives its output."""
+        return self.manage("shell", "--verbosity=0", "-c", code).stdout.strip()
+
+    def anonymous(self):
+        return Player(httpx.Client(base_url=self.url, timeout=30, verify=False, trust_env=False))
+
+    def guest(self, name="Ana"):
+        return self.anonymous().as_guest(name)
+
+    def member(self, username, password="correct horse", **fields):
+        """A new account, signed in. `is_staff=True, is_superuser=True` makes the owner."""
+        self.shell(f"User.objects.create_user({username!r}, password={password!r}, **{fields!r})")
+        return self.anonymous().as_member(username, password)
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.kill()
+            raise
+
+    def __exit__(self, *error):
+        self.kill()
+
+    def _is_up(self):
+        assert self.process.poll() is None, f"The server ended:\n{self.log}"
+        return parts.listening(self.port)
