@@ -10,4 +10,6 @@ class NotAnotherZombieConfig(AppConfig):
     verbose_name = _("Not Another Zombie Game")
 
     def ready(self) -> None:
-        registry.register(GAME)
+        from not_another_zombie.selectors import store_box
+
+        registry.register(GAME, equipment=store_box)

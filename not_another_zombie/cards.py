@@ -46,6 +46,10 @@ BOX_WEAPONS = 3
 # With more zombies than this, six players could not each be dealt something else.
 MAX_ZOMBIES = BOX_SIZE - MAX_PLAYERS
 
+WRONG_WEAPONS = gettext_noop("The box holds exactly 3 weapons.")
+WRONG_ZOMBIES = gettext_noop("The box holds 1 to 12 zombies.")
+WRONG_SIZE = gettext_noop("The box holds exactly 18 cards.")
+
 
 class Deck(Value, frozen=True):
     """How many there are of each card."""
@@ -87,11 +91,11 @@ def box_problem(counts: Mapping[str, int]) -> str | None:
     if any(count < 0 for count in counts.values()):
         return gettext_noop("A count cannot be negative.")
     if counts.get(WEAPON) != BOX_WEAPONS:
-        return gettext_noop("The box holds exactly 3 weapons.")
+        return WRONG_WEAPONS
     if not 1 <= counts.get(ZOMBIE, 0) <= MAX_ZOMBIES:
-        return gettext_noop("The box holds 1 to 12 zombies.")
+        return WRONG_ZOMBIES
     if sum(counts.values()) != BOX_SIZE:
-        return gettext_noop("The box holds exactly 18 cards.")
+        return WRONG_SIZE
     return None
 
 

@@ -12,21 +12,21 @@ from not_another_zombie.rules import seats_after
 from not_another_zombie.state import CardView, Discard, Draw, Play
 
 SAMPLES = 100
+
+# These were tuned on simulated games against the sensible bot.
 # How many more turns of each player are looked at.
 ROUNDS = 2
 # What a weapon adds to a player's strength after those rounds.
-WEAPON_WORTH = 0.6
+WEAPON_WORTH = 0.3
 # The chance, at each of its holder's draws, that a weapon has been traded or searched away.
-WEAPON_LOSS = 0.15
+WEAPON_LOSS = 0.4
 # A draw that is survived brings a card to play, and so is worth a little.
-DRAW_WORTH = 0.02
+DRAW_WORTH = 0.005
 # What keeping a card for later adds to a player's strength.
 KEEP_WORTH: dict[Card, float] = {
-    cards.TRADE: 0.1,
-    cards.SPECIAL_DELIVERY: 0.05,
-    cards.NO_WEAPONS_ALLOWED: 0.04,
-    cards.TAKE_A_CHANCE: 0.0,
-    cards.ALL_TOGETHER_NOW: 0.0,
+    cards.TRADE: 0.03,
+    cards.SPECIAL_DELIVERY: 0.02,
+    cards.NO_WEAPONS_ALLOWED: 0.01,
 }
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from games.engine import Playthrough, Setup
 from games.engine.codec import to_json_value
 from not_another_zombie.cards import CARDS, Deck
+from not_another_zombie.events import Dealt, TurnBegan
 from not_another_zombie.game import GAME
 from not_another_zombie.state import CardOptions, Discard, Draw, Play, State
 
@@ -19,7 +20,8 @@ class Scene(Playthrough):
         super().__init__(GAME, Setup(CardOptions(**options), len(hands)), "scene")
         pile, discards = f"{pile} {under}".split(), discards.split()
         counts = Counter([*hands, *pile, *discards])
-        self.events = []
+        self.events = [Dealt(seat, card) for seat, card in enumerate(hands) if card]
+        self.events.append(TurnBegan(turn))
         self.state = State(
             deck=Deck(*(counts[card] for card in CARDS)),
             skip_before_draw=self.setup.options.skip_before_draw,

@@ -298,7 +298,7 @@ def test_tally_counts_one_seats_deeds():
     scene.draw().play("special_delivery", 1).draw().draw().play("no_weapons_allowed", 4)
     tallies = [+Counter(GAME.tally(scene.events, seat)) for seat in range(4)]
     assert tallies == [
-        {"knockouts": 1},
+        {"turns": 1, "knockouts": 1},
         {"zombies": 1},
         {"turns": 1, "zombies": 1, "defended": 1},
         {"turns": 1, "confiscated": 1},

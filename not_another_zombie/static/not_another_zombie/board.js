@@ -48,7 +48,7 @@ export function createBoard(root, shell) {
     });
 
   function situation() {
-    if (scene.phase === "over") return null;
+    if (table.status !== "playing") return null;
     if (!settled) return reasonForDraw(scene, name, me);
     const waitingFor =
       scene.phase === "draw"
@@ -64,7 +64,7 @@ export function createBoard(root, shell) {
   }
 
   function draw() {
-    const playing = me !== null && scene.phase !== "over";
+    const playing = me !== null && table.status === "playing";
     fill(counts, discardCounts(scene));
     fill(
       layout,

@@ -7,6 +7,8 @@ import { namedCard } from "./cards.js";
 const sameMove = (one, other) =>
   ["type", "card", "target"].every((field) => one[field] === other?.[field]);
 
+const keyCap = (key) => h("kbd", { "aria-hidden": true }, String(key).toUpperCase());
+
 export class Controls {
   #send;
   #redraw;
@@ -98,6 +100,7 @@ export class Controls {
           onclick: pick,
         },
         face,
+        keyCap(place + 1),
       );
     });
     return h(
@@ -109,7 +112,12 @@ export class Controls {
 
   buttons(name) {
     const button = (move, look, hotkey, label) =>
-      h("button", { ...this.#props(move, `button big ${look}`), "data-hotkey": hotkey }, label);
+      h(
+        "button",
+        { ...this.#props(move, `button big ${look}`), "data-hotkey": hotkey },
+        label,
+        keyCap(hotkey),
+      );
     if (this.draw) {
       const skip = this.moves.find((move) => move.type === "play");
       return [
