@@ -17,7 +17,6 @@ django.setup(set_prefix=False)
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
-from django.urls import re_path
 
 from config.static_files import with_static_files
 from games.tables.live import routing, runtime
@@ -38,7 +37,7 @@ def _socket_routes() -> list[Any]:
         if find_spec("games.nights.routing")
         else []
     )
-    return [*routing.urlpatterns, *nights]
+    return [*routing.urlpatterns, *nights, routing.ANYTHING_ELSE]
 
 
 async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
@@ -52,7 +51,7 @@ async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
 _router = ProtocolTypeRouter(
     {
         "http": with_static_files(_bounded_django),
-        "websocket": URLRouter([*_socket_routes(), re_path("", routing.refuse)]),
+        "websocket": URLRouter(_socket_routes()),
         "lifespan": _lifespan,
     }
 )
