@@ -13,7 +13,7 @@ export class Problem extends Error {
 }
 
 // The cookie comes first: signing in, also in another tab, replaces the token.
-const csrfToken = () =>
+export const csrfToken = () =>
   document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ??
   document.querySelector("meta[name=csrf-token]").content;
 

@@ -32,8 +32,8 @@ const TABLE_EVENTS = {
   returned: (event, context) => about(gettext("%(name)s is back!"), event.seat, context),
   seat_moved: (event, context) =>
     about(gettext("%(name)s moved to another phone."), event.seat, context),
-  paused: () => gettext("The game is paused."),
-  resumed: () => gettext("The game goes on."),
+  paused: () => gettext("The clocks are paused."),
+  resumed: () => gettext("The clocks run again."),
   clock_reset: () => gettext("The clock starts afresh."),
   closed: () => gettext("The table is closed."),
 };

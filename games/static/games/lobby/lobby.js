@@ -1,6 +1,6 @@
 // The front page's live lists.
 
-import { get } from "../js/api.js";
+import { getAll } from "../js/api.js";
 import { fill, h, pageData } from "../js/dom.js";
 import { gettext, interpolate, listOf, ngettext } from "../js/i18n.js";
 import { avatar } from "../js/players.js";
@@ -48,7 +48,7 @@ function state(table) {
   if (count)
     return interpolate(ngettext("%(count)s free seat", "%(count)s free seats", count), { count });
   if (table.status === "waiting") return gettext("About to start");
-  return table.status === "playing" ? gettext("Playing now") : gettext("Match over");
+  return gettext("Playing now");
 }
 
 function myRow(table) {
@@ -86,7 +86,7 @@ function draw() {
 
 async function refreshMine() {
   try {
-    mine = (await get("me/tables/")).results;
+    mine = (await getAll("me/tables/")).filter(({ status }) => status !== "finished");
     draw();
   } catch (problem) {
     // The socket's banner already tells of a lost link.

@@ -21,6 +21,7 @@ export class TableLink {
   table = null;
   /** The move that has been sent and not yet answered. */
   pending = null;
+  spectators = 0;
 
   /**
    * The listener has `onTable(table, events)`, where events is null if some may have been missed,
@@ -66,7 +67,8 @@ export class TableLink {
       this.#accept(message.table, follows ? message.events : null);
     } else if (message.type === "heartbeat") this.#expect(message.version);
     else if (message.type === "presence") {
-      this.presence = message;
+      this.spectators = message.spectators;
+      for (const seat of this.table.seats) seat.present = message.seats.includes(seat.seat);
       this.#listener.onChange();
     } else if (message.type === "reaction" || message.type === "chat")
       this.#listener.onTalk(message);

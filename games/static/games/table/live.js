@@ -14,11 +14,6 @@ export async function watchTable({ code, board }, { mode, draw }) {
   const log = new MatchLog(part("log"), module, { aloud: mode === "play" });
   const status = new StatusBar(part("status"), () => link.table);
 
-  const withPresence = (table) => {
-    const here = link.presence?.seats;
-    for (const seat of here ? table.seats : []) seat.present = here.includes(seat.seat);
-    return table;
-  };
   const lock = () => part("board").toggleAttribute("data-busy", stage.busy || !!link.pending);
 
   const stage = new Stage(part("board"), module, {
@@ -45,13 +40,12 @@ export async function watchTable({ code, board }, { mode, draw }) {
     code,
     {
       onTable(table, events) {
-        if (events) stage.push(withPresence(table), events);
-        else stage.jump(withPresence(table));
+        if (events) stage.push(table, events);
+        else stage.jump(table);
         lock();
       },
       onChange() {
         // While the board is busy, the newest table is still to be drawn and carries the change.
-        if (link.table) withPresence(link.table);
         if (link.table && !stage.busy) stage.push(link.table);
       },
       onTalk(message) {

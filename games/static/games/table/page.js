@@ -49,14 +49,14 @@ function drawResult(table, module) {
 }
 
 function drawNotices(table, link) {
-  const watching = link.presence?.spectators ?? 0;
+  const watching = link.spectators;
   const standIn = table.seats.some((seat) => seat.stand_in && isMine(table, seat.seat));
   part("stand-in").hidden = table.status !== "playing" || !standIn;
   part("paused").hidden = table.status !== "playing" || !table.paused;
   part("closed").hidden = table.status !== "closed";
   part("watching").hidden = !!table.you || table.status === "closed" || !part("join").hidden;
   if (table.you) part("unseated").hidden = true;
-  else if (before?.you && !link.leaving) part("unseated").hidden = false;
+  else if (config.barred) part("unseated").hidden = false;
   part("leave").hidden = !table.you || table.status === "closed";
   part("story").hidden = table.status === "waiting" && !part("chat");
   part("banter").hidden = table.status === "closed";
@@ -69,7 +69,8 @@ function drawNotices(table, link) {
 }
 
 function draw(table, { link, module }) {
-  drawRoom(table, link);
+  if (before?.you && !table.you && !link.leaving) config.barred = true;
+  drawRoom(table, link, config);
   drawNotices(table, link);
   drawResult(table, module);
   advice.draw(table);

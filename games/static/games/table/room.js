@@ -59,22 +59,20 @@ function drawFirstSeat(select, seats) {
   );
 }
 
-export function drawRoom(table, link) {
+export function drawRoom(table, link, { barred }) {
   const waiting = table.status === "waiting";
   const room = waiting && freeSeats(table) > 0;
   const hosting = waiting && !!table.you?.is_host;
   part("room").hidden = !waiting;
-  part("join").hidden = !room || !!table.you || !!table.night;
+  part("join").hidden = !room || !!table.you || !!table.night || barred;
   part("invite").hidden = !room || !!table.night;
   part("add-bot").hidden = !room || !hosting;
   part("host").hidden = part("first").hidden = !hosting;
   if (part("share")) part("share").hidden = !room || !table.you || !!table.night;
+  const removable = ({ seat, shared }) =>
+    hosting ? seat !== table.host : shared && isMine(table, seat);
   if (waiting) {
-    drawSeats(
-      part("seats"),
-      table,
-      (seat) => hosting && seat.seat !== table.host && removeButton(seat, link),
-    );
+    drawSeats(part("seats"), table, (seat) => removable(seat) && removeButton(seat, link));
     drawFirstSeat(part("first-seat"), table.seats);
     part("waiting-for").textContent = waitingFor(table);
     part("start").disabled = table.seats.length < table.min_players;

@@ -1,6 +1,6 @@
 // Whose turn it is, and how long they have.
 
-import { fill, h, icon } from "../js/dom.js";
+import { fill, h } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
 import { announce } from "../js/notify.js";
 import { avatar, isMine } from "../js/players.js";
@@ -13,11 +13,9 @@ export const isMyTurn = (table) =>
   table.status === "playing" &&
   table.to_act !== null &&
   isMine(table, table.to_act) &&
-  !table.paused &&
   !table.seats[table.to_act].stand_in;
 
 export function headline(table) {
-  if (table.paused) return gettext("Paused");
   const { name } = table.seats[table.to_act];
   if (!isMyTurn(table)) return interpolate(gettext("%(name)s's turn"), { name });
   if (table.you.seats.length === 1) return gettext("Your turn!");
@@ -50,8 +48,7 @@ export class StatusBar {
     this.#root.hidden = table.status !== "playing";
     if (this.#root.hidden) return;
     this.#root.classList.toggle("mine", isMyTurn(table));
-    const picture = table.paused ? icon("pause") : avatar(table.seats[table.to_act]);
-    fill(this.#text, picture, h("span", {}, headline(table)));
+    fill(this.#text, avatar(table.seats[table.to_act]), h("span", {}, headline(table)));
     this.#tick();
   }
 

@@ -14,6 +14,7 @@ function draw(table, { module }) {
   const finished = table.status === "finished";
   part("room").hidden = !waiting;
   part("invite").hidden = !waiting || !freeSeats(table) || !!table.night;
+  part("paused").hidden = !table.paused;
   part("result").hidden = !finished;
   part("closed").hidden = table.status !== "closed";
   part("story").hidden = waiting || table.status === "closed";

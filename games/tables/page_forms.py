@@ -1,0 +1,159 @@
+"""The site's forms. A game's options become one by way of their JSON Schema."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from django import forms
+from django.utils.text import capfirst
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from games.web import limits
+from games.web.text import clean_name
+
+from games.engine import codec
+from games.engine.game import AnyGame
+
+Schema = Mapping[str, Any]
+
+CLOCKS = [
+    ("", _("No clock")),
+    ("15", _("15 seconds a move")),
+    ("30", _("30 seconds a move")),
+    ("60", _("1 minute a move")),
+    ("120", _("2 minutes a move")),
+    ("600", _("10 minutes a move")),
+]
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(
+        label=_("Your name"),
+        max_length=limits.NAME_LENGTH,
+        widget=forms.TextInput({"autocomplete": "nickname", "enterkeyhint": "go"}),
+    )
+
+    def __init__(self, user: Any, data: Any = None) -> None:
+        """A member is not asked: they have their name already."""
+        super().__init__(data, initial={"name": getattr(user, "display_name", "")})
+        if user.is_authenticated and not user.is_guest:
+            del self.fields["name"]
+
+    def clean_name(self) -> str:
+        return clean_name(self.cleaned_data["name"])
+
+
+class TableForm(forms.Form):
+    max_players = forms.TypedChoiceField(label=_("Seats"), coerce=int)
+    turn_seconds = forms.TypedChoiceField(
+        label=_("Clock"), choices=CLOCKS, coerce=int, empty_value=None, required=False
+    )
+    private = forms.BooleanField(
+        label=_("Private"), help_text=_("Only people with the code can find it."), required=False
+    )
+    practice = forms.BooleanField(
+        label=_("Practice"), help_text=_("Hints are on, and nobody is rated."), required=False
+    )
+
+    def __init__(self, game: AnyGame, data: Any = None) -> None:
+        super().__init__(data, initial={"max_players": game.max_players})
+        seats = range(game.min_players, game.max_players + 1)
+        self.fields["max_players"].choices = [(count, count) for count in seats]  # type: ignore[attr-defined]
+
+    def settings(self) -> dict[str, Any]:
+        """The arguments for `create_table`."""
+        chosen = dict(self.cleaned_data)
+        return {"visibility": "private" if chosen.pop("private") else "public", **chosen}
+
+
+class OptionsForm(forms.Form):
+    """Once valid, `options` is what the API would take."""
+
+    prefix = "option"
+
+    def __init__(self, game: AnyGame, data: Any = None, **kwargs: Any) -> None:
+        super().__init__(data, initial=default_options(game), **kwargs)
+        self.game = game
+        self.options: dict[str, Any] = {}
+        self.fields = {name: _field(name, schema) for name, schema in _properties(game).items()}
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        self.options = {name: v for name, v in self.cleaned_data.items() if v is not None}
+        try:
+            codec.parse_options(self.game, self.options)
+        except msgspec.ValidationError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+def default_options(game: AnyGame) -> dict[str, Any]:
+    return codec.to_json_value(game.options_type())
+
+
+def describe_options(game: AnyGame, options: Any) -> list[str]:
+    """The options that are not at their default, in words."""
+    chosen, defaults = codec.to_json_value(options), default_options(game)
+    described = []
+    for name, schema in _properties(game).items():
+        value = chosen.get(name, defaults.get(name))
+        if value == defaults.get(name):
+            continue
+        if isinstance(value, bool):
+            words = gettext("on") if value else gettext("off")
+        else:
+            values = value if isinstance(value, list) else [value]
+            words = ", ".join(_label(schema, each) for each in values) or gettext("none")
+        described.append(f"{_title(name, schema)}: {words}")
+    return described
+
+
+def _properties(game: AnyGame) -> dict[str, Schema]:
+    (root,), parts = msgspec.json.schema_components([game.options_type], ref_template="{name}")
+    return {
+        name: {**parts.get(schema.get("$ref", ""), {}), **schema}
+        for name, schema in parts[root["$ref"]]["properties"].items()
+    }
+
+
+def _title(name: str, schema: Schema) -> str:
+    return gettext(schema["title"]) if "title" in schema else capfirst(name.replace("_", " "))
+
+
+def _label(schema: Schema, value: Any) -> str:
+    label = schema.get("x-labels", {}).get(str(value))
+    return gettext(label) if label else str(value).replace("_", " ")
+
+
+def _field(name: str, schema: Schema) -> forms.Field:
+    common: dict[str, Any] = {
+        "label": _title(name, schema),
+        "help_text": gettext(schema["description"]) if "description" in schema else "",
+        "required": False,
+    }
+    if values := schema.get("enum") or schema.get("items", {}).get("enum"):
+        # The schema sorts an enum; the labels keep the order that the game chose.
+        by_text = {str(value): value for value in values}
+        order = dict.fromkeys([*schema.get("x-labels", {}), *by_text])
+        common |= {"choices": [(v, _label(schema, v)) for v in order], "coerce": by_text.get}
+        if "enum" in schema:
+            return forms.TypedChoiceField(widget=forms.RadioSelect, empty_value=None, **common)
+        return forms.TypedMultipleChoiceField(widget=forms.CheckboxSelectMultiple, **common)
+    match schema.get("type"):
+        case "boolean":
+            return forms.BooleanField(**common)
+        case "integer" | "number" as kind:
+            number = forms.IntegerField if kind == "integer" else forms.FloatField
+            return number(
+                min_value=schema.get("minimum"), max_value=schema.get("maximum"), **common
+            )
+        case "string":
+            return forms.CharField(max_length=schema.get("maxLength"), **common)
+    return _JSONField(**common)
+
+
+class _JSONField(forms.JSONField):
+    """For options too unusual to have a control of their own."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=500, widget=forms.TextInput, **kwargs)

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from games.tables import pages
+
+urlpatterns = [
+    path("", pages.lobby, name="lobby"),
+    path("join/", pages.join_by_code, name="join-by-code"),
+    path("new/<slug:slug>/", pages.new_table, name="new-table"),
+    path("play/<slug:slug>/", pages.play_computer, name="play-computer"),
+    path("t/<str:code>/", pages.table, name="table"),
+    path("t/<str:code>/tv/", pages.tv, name="table-tv"),
+    path("rules/", pages.rules_index, name="rules-index"),
+    path("rules/<slug:slug>/", pages.rules, name="rules"),
+]

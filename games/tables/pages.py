@@ -1,0 +1,194 @@
+"""The lobby, a table, its TV view and the rules. What is live on them comes through the API."""
+
+import functools
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.contrib import messages
+from django.contrib.staticfiles import finders
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template import TemplateDoesNotExist, loader
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from games.accounts import visitors
+from games.engine import registry
+from games.engine.game import AnyGame
+from games.tables import selectors, services, talk
+from games.tables.page_forms import NameForm, OptionsForm, TableForm, describe_options
+from games.tables.state import TableState
+from games.web import address, limits, problems, qr
+from games.web.problems import Problem
+
+show_or_submit = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@require_safe
+def lobby(request: HttpRequest) -> HttpResponse:
+    return _lobby(request)
+
+
+@require_safe
+def join_by_code(request: HttpRequest) -> HttpResponse:
+    typed = request.GET.get("code", "")[:40]
+    try:
+        return redirect("table", _find_table(request, typed).code)
+    except Problem as problem:
+        return _lobby(request, status=problem.status, typed_code=typed, code_error=problem.detail)
+
+
+@require_POST
+def play_computer(request: HttpRequest, slug: str) -> HttpResponse:
+    """A private practice table against bots, already started."""
+    game = _find_game(slug)
+    user = visitors.welcome(request=request)
+    with transaction.atomic():
+        code = services.create_table(
+            user=user, game=game.slug, visibility="private", practice=True
+        ).code
+        for _seat in range(1, max(2, game.min_players)):
+            services.add_bot(code=code, user=user, level=request.POST.get("level"))
+        # A newcomer's first sight is then their own turn, with the guide.
+        services.start_match(code=code, user=user, first_seat=0)
+    return redirect("table", code)
+
+
+@show_or_submit
+def new_table(request: HttpRequest, slug: str) -> HttpResponse:
+    game = _find_game(slug)
+    data = request.POST if request.method == "POST" else None
+    name_form = NameForm(request.user, data)
+    form, options_form = TableForm(game, data), OptionsForm(game, data)
+    if name_form.is_valid() and form.is_valid() and options_form.is_valid():
+        user = visitors.welcome(request=request, name=name_form.cleaned_data.get("name"))
+        try:
+            opened = services.create_table(
+                user=user, game=game.slug, options=options_form.options, **form.settings()
+            )
+            return redirect("table", opened.code)
+        except Problem as problem:
+            form.add_error(None, problem.detail)
+    context = {
+        "game": game,
+        "cover": _cover(game.slug),
+        "name_form": name_form,
+        "form": form,
+        "options_form": options_form,
+    }
+    return render(request, "tables/new_table.html", context)
+
+
+@never_cache
+@show_or_submit
+def table(request: HttpRequest, code: str) -> HttpResponse:
+    found = _find_table(request, code)
+    join_form = NameForm(request.user, request.POST if request.method == "POST" else None)
+    if join_form.is_valid():
+        user = visitors.welcome(request=request, name=join_form.cleaned_data.get("name"))
+        try:
+            services.join_table(code=found.code, user=user)
+        except Problem as problem:
+            messages.error(request, problem.detail)
+    if join_form.is_valid() or code != found.code:
+        return redirect("table", found.code)
+    context = _table_context(found)
+    context["config"]["barred"] = barred = request.user.pk in found.kicked_ids
+    has_room = found.status == "waiting" and len(found.seats) < found.max_players
+    context |= {
+        "join_form": join_form,
+        "can_join": has_room and not (barred or found.night or found.held_by(request.user.pk)),
+        "facts": _facts(found),
+        "reactions": talk.reactions(),
+        "name_length": limits.NAME_LENGTH,
+        "chat_length": limits.CHAT_LENGTH,
+    }
+    return render(request, "tables/table.html", context)
+
+
+@require_safe
+def tv(request: HttpRequest, code: str) -> HttpResponse:
+    return render(request, "tables/tv.html", _table_context(_find_table(request, code)))
+
+
+@require_safe
+def rules_index(request: HttpRequest) -> HttpResponse:
+    return render(request, "tables/rules_index.html", {"games": _shelf()})
+
+
+@require_safe
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    game = _find_game(slug)
+    templates = [f"{registry.package(game.slug)}/rules.html", "tables/rules_plain.html"]
+    return render(request, templates, {"game": game})
+
+
+@functools.cache
+def board_assets(slug: str) -> dict[str, str]:
+    """The URLs of a game's board: its own, or else the plain one."""
+    package = registry.package(slug)
+    return {
+        "script": _own_or(f"{package}/board.js", "games/table/plain_board.js"),
+        "style": _own_or(f"{package}/board.css", "games/table/plain_board.css"),
+    }
+
+
+@functools.cache
+def _cover(slug: str) -> str:
+    return _own_or(f"{registry.package(slug)}/cover.svg", "games/art/cover.svg")
+
+
+def _own_or(path: str, fallback: str) -> str:
+    return static(path if finders.find(path) else fallback)
+
+
+def _shelf() -> list[tuple[AnyGame, str]]:
+    return [(game, _cover(game.slug)) for game in registry.all_games()]
+
+
+def _find_game(slug: str) -> AnyGame:
+    try:
+        return services.find_game(slug)
+    except Problem:
+        raise problems.not_found() from None
+
+
+def _find_table(request: HttpRequest, typed: str) -> TableState:
+    return selectors.find_table(typed, caller=address.caller(request))
+
+
+def _lobby(request: HttpRequest, *, status: int = 200, **extra: Any) -> HttpResponse:
+    try:
+        night_banner = loader.get_template("nights/lobby_banner.html")
+    except TemplateDoesNotExist:
+        night_banner = None
+    config = {
+        "names": {game.slug: _(game.name) for game in registry.all_games()},
+        "signedIn": request.user.is_authenticated,
+    }
+    context = {"games": _shelf(), "night_banner": night_banner, "config": config, **extra}
+    return render(request, "tables/lobby.html", context, status=status)
+
+
+def _table_context(found: TableState) -> dict[str, Any]:
+    site = address.public_url()
+    return {
+        "game": found.game,
+        "code": found.code,
+        "qr": qr.svg(site + reverse("table", args=[found.code]), title=_("QR code of this table")),
+        "site_address": urlsplit(site).netloc,
+        "config": {"code": found.code, "game": found.slug, "board": board_assets(found.slug)},
+    }
+
+
+def _facts(found: TableState) -> list[str]:
+    facts = [_("Private") if found.visibility == "private" else _("Public")]
+    if found.practice:
+        facts.append(_("Practice"))
+    if found.turn_seconds:
+        facts.append(_("%(seconds)d seconds a move") % {"seconds": found.turn_seconds})
+    return facts + describe_options(found.game, found.options)
