@@ -8,11 +8,11 @@ from django import forms
 from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from games.web import limits
-from games.web.text import clean_name
 
 from games.engine import codec
 from games.engine.game import AnyGame
+from games.web import limits
+from games.web.text import clean_name
 
 Schema = Mapping[str, Any]
 

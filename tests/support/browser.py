@@ -219,8 +219,8 @@ def cut_off(page):
 
 
 def screenshot(page, name):
-    """Saves a picture if GAMENIGHT_SCREENSHOTS names a folder."""
-    if name and (folder := os.environ.get("GAMENIGHT_SCREENSHOTS")):
+    """Saves a picture if GAMENIGHT_TEST_SCREENSHOTS names a folder."""
+    if name and (folder := os.environ.get("GAMENIGHT_TEST_SCREENSHOTS")):
         page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
 
 

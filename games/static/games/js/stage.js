@@ -3,17 +3,19 @@
 import { isGameEvent } from "./narrator.js";
 import { play } from "./sound.js";
 
-const SKIP_WHEN_BEHIND = 4;
+const MOST_WAITING = 4;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const loadBoard = (url) => import(url);
+
+export const hasView = (table) => Object.keys(table.view).length > 0;
 
 export class Stage {
   #board;
   #hooks;
   #queue = [];
   #running = null;
-  #skipping = false;
+  #current = null;
   #wakers = new Set();
   /** The table that is on screen. */
   table = null;
@@ -38,48 +40,53 @@ export class Stage {
   }
 
   get #hurried() {
-    return this.#skipping || document.hidden || this.#queue.length >= SKIP_WHEN_BEHIND;
+    return this.#current?.skip || document.hidden;
   }
 
   /** Animates the events once all before them are shown, then draws the table. */
   push(table, events = []) {
-    this.#queue.push({ table, events });
-    if (this.#hurried) for (const wake of this.#wakers) wake();
+    if (this.#queue.length >= MOST_WAITING || document.hidden) this.#skipAll();
+    this.#queue.push({ table, events, skip: false });
     this.#running ??= Promise.resolve().then(() => this.#drain());
     return this.#running;
   }
 
   /** Cuts short whatever is being shown and draws this table. */
-  jump(table, events = []) {
-    this.#skipping = true;
-    return this.push(table, events);
+  jump(table) {
+    this.#skipAll();
+    return this.push(table);
   }
 
   showHint(hint) {
     this.#board.showHint?.(hint);
   }
 
+  #skipAll() {
+    for (const update of [this.#current, ...this.#queue]) if (update) update.skip = true;
+    for (const wake of this.#wakers) wake();
+  }
+
   async #drain() {
     while (this.#queue.length) {
-      const { table, events } = this.#queue.shift();
+      this.#current = this.#queue.shift();
+      const { table, events } = this.#current;
       const step = { before: this.table, after: table, events };
       // A new match has no earlier picture to animate from.
       const continues = this.table?.status === "playing" && this.table.match_id === table.match_id;
       for (const event of events) {
-        if (continues && isGameEvent(event) && !this.#hurried) {
+        if (continues && hasView(table) && isGameEvent(event) && !this.#hurried) {
           await guarded(() => this.#board.animate?.(event, step));
         }
         guarded(() => this.#hooks.onEvent(event, table));
       }
+      this.#current = null;
       this.table = table;
-      if (Object.keys(table.view).length) guarded(() => this.#board.render(table));
-      if (!this.#queue.length) {
-        this.#running = null;
-        this.#skipping = false;
-        guarded(() => this.#hooks.onShown(table));
-        return;
-      }
+      if (this.#queue[0]?.skip) continue;
+      if (hasView(table)) guarded(() => this.#board.render(table));
+      const last = !this.#queue.length;
+      if (last) this.#running = null;
       guarded(() => this.#hooks.onShown(table));
+      if (last) return;
     }
   }
 

@@ -1,6 +1,6 @@
 // What the phone and the TV share: a link, a board and a log, kept in step.
 
-import { loadBoard, Stage } from "../js/stage.js";
+import { hasView, loadBoard, Stage } from "../js/stage.js";
 import { TableLink } from "./link.js";
 import { MatchLog } from "./log.js";
 import { StatusBar } from "./status.js";
@@ -29,7 +29,7 @@ export async function watchTable({ code, board }, { mode, draw }) {
       log.catchUp(table);
       document.body.dataset.status = table.status;
       document.body.dataset.version = table.version;
-      part("board").hidden = !Object.keys(table.view).length;
+      part("board").hidden = !hasView(table);
       status.show(table);
       lock();
       draw(table, live);

@@ -15,11 +15,15 @@ import { headline, isMyTurn } from "./status.js";
 const config = pageData("table-config");
 const plainTitle = document.title;
 let before = null;
+let alerted = null;
 
-function alertTurn(table) {
-  const mine = isMyTurn(table);
+function alertTurn(table, newest) {
+  // A turn that is over by the time it is drawn is no news.
+  const mine = isMyTurn(table) && table.to_act === newest.to_act;
+  const fresh = mine && alerted !== table.to_act;
+  alerted = mine ? table.to_act : null;
   document.title = mine ? `▶ ${headline(table)} · ${plainTitle}` : plainTitle;
-  if (!mine || (before && isMyTurn(before) && before.to_act === table.to_act)) return;
+  if (!fresh) return;
   announce(headline(table));
   play("turn");
   vibrate([120, 60, 120]);
@@ -74,7 +78,7 @@ function draw(table, { link, module }) {
   drawNotices(table, link);
   drawResult(table, module);
   advice.draw(table);
-  alertTurn(table);
+  alertTurn(table, link.table);
   if (before && before.status !== table.status) scrollTo(0, 0);
   if (!before && table.night) {
     import("../nights/follow.js").then(({ follow }) => follow(table.night, table.code));
