@@ -1,11 +1,16 @@
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.models import Permission
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from games.accounts.models import User, username_key
 from games.web import address, limits
 from games.web.text import CONTROL
+
+# Whoever can edit these can give themselves any right.
+OWNERS_APPS = ("admin", "auth", "contenttypes", "sessions")
 
 
 class PasswordBackend(ModelBackend):
@@ -36,3 +41,9 @@ class PasswordBackend(ModelBackend):
             for rate, who in counts:
                 rate.hit(who)
         return user
+
+    def _get_user_permissions(self, user: User) -> QuerySet[Permission]:
+        """Staff have every permission of this product's models, with nothing to assemble."""
+        if user.is_staff:
+            return Permission.objects.exclude(content_type__app_label__in=OWNERS_APPS)
+        return user.user_permissions.all()

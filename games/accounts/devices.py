@@ -24,7 +24,7 @@ SEEN_PRECISION = timedelta(hours=1)
 
 def issue_token(*, user: User, label: str = "") -> str:
     token = secrets.token_urlsafe(32)
-    Device.objects.create(user=user, token_digest=_digest(token), label=label)
+    Device.objects.create(user=user, token_digest=digest(token), label=label)
     return token
 
 
@@ -38,7 +38,7 @@ def bearer_token(authorization: str) -> str | None:
 
 
 def by_token(token: str) -> Device | None:
-    return _seen(_live().filter(token_digest=_digest(token)))
+    return _seen(_live().filter(token_digest=digest(token)))
 
 
 def by_session(session: Any) -> Device | None:
@@ -70,7 +70,7 @@ def forget_browser(*, request: HttpRequest, **kwargs: Any) -> None:
         Device.objects.filter(pk=device_id).delete()
 
 
-def _digest(token: str) -> str:
+def digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 

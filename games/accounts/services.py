@@ -1,5 +1,8 @@
 import secrets
 
+from django.db import transaction
+
+from games.accounts import signals
 from games.accounts.models import User
 from games.web import limits
 from games.web.text import clean_name
@@ -13,3 +16,14 @@ def create_guest(*, display_name: str, address: str | None = None) -> User:
     return User.objects.create_user(
         username=f"guest-{secrets.token_hex(8)}", display_name=display_name, is_guest=True
     )
+
+
+def rename(*, user: User, display_name: str) -> User:
+    """Raises ValidationError for a bad name. It checks nobody's authority."""
+    display_name = clean_name(display_name)
+    if display_name != user.display_name:
+        user.display_name = display_name
+        with transaction.atomic():
+            user.save(update_fields=["display_name"])
+            signals.renamed.send(User, user=user)
+    return user
