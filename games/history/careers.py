@@ -1,0 +1,80 @@
+"""Win-loss records and the games' own statistics. Writers hold the game's ledger."""
+
+import logging
+from collections.abc import Collection, Iterable, Sequence
+
+import msgspec
+
+from games.accounts.models import User
+from games.engine import codec
+from games.history.models import Career, Match, Participant, installed_game
+from games.tables import selectors as tables
+
+logger = logging.getLogger(__name__)
+
+Tally = dict[str, int]
+# A user's id, their outcome and their tally.
+Entry = tuple[int, str, Tally]
+
+
+def tallies(match: Match) -> list[Tally]:
+    """By seat. A game that is gone, has changed or has a bug gives none, and stops nothing."""
+    game = installed_game(match.game)
+    if game is None:
+        return []
+    steps = tables.steps(match.table_id, after=match.first_version - 1, through=match.last_version)
+    records = tables.records(steps)
+    try:
+        events = codec.parse_events(game, (e for record in records for e in record.all_events))
+        found = [game.tally(events, player.seat) for player in match.participants.all()]
+        return msgspec.convert(found, list[Tally])
+    except Exception:
+        logger.exception("Cannot work out the statistics of match %s.", match.uuid)
+        return []
+
+
+def add(game: str, matches: Iterable[Match]) -> None:
+    entries = [
+        (player.user_id, player.outcome, _of_seat(match.tallies, player.seat))
+        for match in matches
+        for player in match.participants.all()
+        if player.user_id and not match.voided
+    ]
+    user_ids = {user_id for user_id, _, _ in entries}
+    _save(game, entries, Career.objects.filter(game=game, user_id__in=user_ids))
+
+
+def recount(game: str, user_ids: Collection[int]) -> None:
+    """From all their matches, since a best cannot be subtracted."""
+    played = Participant.objects.filter(
+        user_id__in=user_ids, match__game=game, match__number__isnull=False, match__voided=False
+    )
+    rows = played.order_by().values_list("user_id", "outcome", "seat", "match__tallies")
+    entries = [(user_id, outcome, _of_seat(found, seat)) for user_id, outcome, seat, found in rows]
+    Career.objects.filter(game=game, user_id__in=user_ids).delete()
+    _save(game, entries, [])
+
+
+def _of_seat(by_seat: Sequence[Tally], seat: int) -> Tally:
+    return by_seat[seat] if by_seat else {}
+
+
+def _save(game: str, entries: Sequence[Entry], so_far: Iterable[Career]) -> None:
+    careers = {career.user_id: career for career in so_far}
+    for user_id, outcome, tally in entries:
+        if user_id not in careers:
+            careers[user_id] = Career(user_id=user_id, game=game)
+        career = careers[user_id]
+        career.pk = None  # The upsert finds it by user and game.
+        career.wins += outcome == Participant.Outcome.WIN
+        career.losses += outcome == Participant.Outcome.LOSS
+        career.draws += outcome == Participant.Outcome.DRAW
+        for key, value in tally.items():
+            career.totals[key] = career.totals.get(key, 0) + value
+            career.bests[key] = max(career.bests.get(key, value), value)
+    Career.objects.bulk_create(
+        [careers[pk] for pk in User.objects.filter(pk__in=careers).values_list("pk", flat=True)],
+        update_conflicts=True,
+        unique_fields=["user", "game"],
+        update_fields=["wins", "losses", "draws", "totals", "bests"],
+    )

@@ -1,0 +1,255 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.engine import registry
+from games.engine.game import AnyGame
+from games.web import codes
+
+
+def installed_game(slug: str) -> AnyGame | None:
+    """Matches outlive their games."""
+    return registry.get(slug) if slug in registry.slugs() else None
+
+
+def game_name(slug: str) -> str:
+    game = installed_game(slug)
+    return gettext(game.name) if game else slug.replace("-", " ").title()
+
+
+class Match(models.Model):
+    """A match's set-up and result. Its moves and events are a range of its table's steps."""
+
+    class Status(models.TextChoices):
+        PLAYING = "playing", _("Being played")
+        FINISHED = "finished", _("Finished")
+        ABANDONED = "abandoned", _("Abandoned")
+
+    # What the API and tables call `match_id`.
+    uuid = models.UUIDField(_("id"), unique=True)
+    game = models.CharField(_("game"), max_length=64)
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.PLAYING)
+    table = models.ForeignKey(
+        "tables.Table", to_field="code", on_delete=models.PROTECT, related_name="matches"
+    )
+    first_version = models.PositiveIntegerField()
+    last_version = models.PositiveIntegerField(null=True)
+    public = models.BooleanField(_("public"))
+    night = models.CharField(_("night"), max_length=codes.LENGTH, blank=True)
+    started_at = models.DateTimeField(_("started"))
+    ended_at = models.DateTimeField(_("ended"), null=True)
+
+    rules_version = models.PositiveIntegerField(_("version of the rules"))
+    options = models.JSONField(_("options"))
+    equipment = models.JSONField(_("equipment"), default=dict)
+    first_seat = models.PositiveSmallIntegerField(_("first seat"))
+    commitment = models.CharField(_("commitment"), max_length=64)
+    # Secret while the match is played: read it through `revealed_seed`.
+    seed = models.CharField(max_length=64, editable=False)
+
+    rated = models.BooleanField(_("rated"), default=False)
+    demo = models.BooleanField(_("demo"), default=False)
+    voided = models.BooleanField(_("void"), default=False)
+
+    # Set by `ledger`: the place among its game's finished matches, and `Game.tally` by seat.
+    number = models.PositiveIntegerField(null=True, editable=False)
+    tallies = models.JSONField(default=list, editable=False)
+
+    class Meta:
+        verbose_name = _("match")
+        verbose_name_plural = _("matches")
+        indexes = [
+            models.Index(
+                fields=["game", "ended_at"],
+                name="match_to_count",
+                condition=Q(status="finished", number__isnull=True),
+            ),
+            models.Index(fields=["game", "id"], name="match_by_game"),
+            models.Index(fields=["night"], name="match_by_night"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "number"], name="one_match_per_number"),
+            models.CheckConstraint(
+                condition=Q(status="playing", last_version__isnull=True)
+                | ~Q(status="playing") & Q(last_version__isnull=False, ended_at__isnull=False),
+                name="match_ends_whole",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.game_name} {self.table_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.uuid])
+
+    @property
+    def game_name(self) -> str:
+        return game_name(self.game)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status != self.Status.PLAYING
+
+    @property
+    def revealed_seed(self) -> str | None:
+        return self.seed if self.is_over else None
+
+    @property
+    def ranks(self) -> tuple[int, ...] | None:
+        if self.status != self.Status.FINISHED:
+            return None
+        return tuple(player.rank or 0 for player in self.participants.all())
+
+
+class Participant(models.Model):
+    class Kind(models.TextChoices):
+        HUMAN = "human", _("person")
+        BOT = "bot", _("bot")
+
+    class Outcome(models.TextChoices):
+        WIN = "win", _("Won")
+        LOSS = "loss", _("Lost")
+        DRAW = "draw", _("Drew")
+
+    match = models.ForeignKey(
+        Match, on_delete=models.CASCADE, related_name="participants", db_index=False
+    )
+    seat = models.PositiveSmallIntegerField(_("seat"))
+    # None for bots, companions and the erased. Without a constraint, since a match must start
+    # even if a seated account has just been deleted.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        on_delete=models.SET_NULL,
+        null=True,
+        related_name="participations",
+        db_constraint=False,
+        db_index=False,
+    )
+    # Who this is to the ratings: the user's id, or after erasure a random negative number, so
+    # that their opponents' ratings can still be worked out again.
+    person = models.BigIntegerField(null=True, editable=False)
+    name = models.CharField(_("name"), max_length=64)
+    kind = models.CharField(_("kind"), max_length=5, choices=Kind)
+    level = models.CharField(_("level"), max_length=64, blank=True)
+    team = models.PositiveSmallIntegerField(_("team"), null=True)
+    left = models.BooleanField(_("left early"), default=False)
+    rank = models.PositiveSmallIntegerField(_("place"), null=True)
+    outcome = models.CharField(_("outcome"), max_length=4, choices=Outcome, blank=True)
+
+    class Meta:
+        verbose_name = _("player")
+        ordering = ["match_id", "seat"]
+        indexes = [models.Index(fields=["user", "match"], name="participant_by_user")]
+        constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_per_seat")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Ledger(models.Model):
+    """How far a game's matches have been counted. Its row is the lock on all that is derived."""
+
+    game = models.CharField(max_length=64, primary_key=True)
+    counted_through = models.PositiveIntegerField(default=0)
+    rated_through = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.game
+
+
+class Career(models.Model):
+    """One person's finished matches of one game, added up."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="careers", db_index=False
+    )
+    game = models.CharField(max_length=64)
+    wins = models.PositiveIntegerField(default=0)
+    losses = models.PositiveIntegerField(default=0)
+    draws = models.PositiveIntegerField(default=0)
+    # The sum and the highest value of each key of the game's tally.
+    totals = models.JSONField(default=dict)
+    bests = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "game"], name="one_career")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} at {self.game}"
+
+
+class Season(models.Model):
+    """It lasts until the next one starts, so seasons can neither overlap nor leave a gap."""
+
+    name = models.CharField(_("name"), max_length=60)
+    starts_on = models.DateField(
+        _("first day"),
+        unique=True,
+        help_text=_(
+            "The season lasts until the next one starts. "
+            "Before your first season, each quarter of the year is one."
+        ),
+    )
+
+    class Meta:
+        verbose_name = _("season")
+        verbose_name_plural = _("seasons")
+        ordering = ["-starts_on"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def key(self) -> str:
+        return self.starts_on.isoformat()
+
+
+class Skill(models.Model):
+    game = models.CharField(max_length=64)
+    # A season's key, or `seasons.ALL_TIME`.
+    season = models.CharField(max_length=10)
+    mu = models.FloatField()
+    sigma = models.FloatField()
+    points = models.IntegerField()
+    matches = models.PositiveIntegerField()
+    wins = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+
+
+class RatingLine(Skill):
+    """A person's rating after one match. Rating can start again from any of them."""
+
+    person = models.BigIntegerField()
+    number = models.PositiveIntegerField()
+    change = models.IntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["game", "number"], name="line_by_match")]
+        constraints = [
+            models.UniqueConstraint(fields=["person", "game", "season", "number"], name="one_line")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.person} after {self.game} {self.number}"
+
+
+class Rating(Skill):
+    """A person's latest line, where a leaderboard can sort it."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="ratings", db_index=False
+    )
+
+    class Meta:
+        indexes = [models.Index(fields=["game", "season", "-points"], name="leaderboard")]
+        constraints = [
+            models.UniqueConstraint(fields=["user", "game", "season"], name="one_rating")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} at {self.game}: {self.points}"

@@ -1,0 +1,99 @@
+"""Keeps each match as it starts and ends.
+
+This runs inside the move's transaction, so it does the least that it can: two statements at the
+start and three at the end. Statistics and ratings follow in `ledger`, where they can fail no move.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+
+from games.engine import codec, commitment
+from games.history import background
+from games.history.models import Match, Participant
+from games.tables import events
+from games.tables.state import Change, TableState
+from games.tables.writes import Commit
+
+
+def match_started(*, change: Change, **kwargs: Any) -> None:
+    table = change.table
+    assert table.match_id is not None
+    match = Match.objects.create(
+        uuid=table.match_id,
+        game=table.slug,
+        table_id=table.code,
+        first_version=table.version,
+        public=table.visibility == "public",
+        night=table.night or "",
+        started_at=table.changed_at,
+        rules_version=table.game.rules_version,
+        options=codec.to_json_value(table.options),
+        equipment=change.equipment,
+        first_seat=table.first_seat,
+        commitment=commitment(table.seed),
+        seed=table.seed,
+        rated=table.rated,
+    )
+    Participant.objects.bulk_create(_participants(match.pk, table))
+
+
+def match_ended(*, change: Change, **kwargs: Any) -> None:
+    table = change.table
+    assert table.match_id is not None
+    match = Match.objects.filter(uuid=table.match_id)
+    finished = table.ranks is not None
+    match.update(
+        status=Match.Status.FINISHED if finished else Match.Status.ABANDONED,
+        last_version=table.version,
+        ended_at=table.changed_at,
+        rated=table.rated and finished,
+    )
+    for match_pk in match.values_list("pk", flat=True):
+        Participant.objects.bulk_create(
+            _participants(match_pk, table),
+            update_conflicts=True,
+            unique_fields=["match", "seat"],
+            update_fields=["left", "rank", "outcome"],
+        )
+    transaction.on_commit(background.wake, robust=True)
+
+
+def seats_renamed(*, commits: Sequence[Commit], **kwargs: Any) -> None:
+    """Follows staff's renaming of a seat, which for a companion has no account to go by."""
+    for commit in commits:
+        table = commit.change.table
+        if commit.change.action is None and table.match_id:
+            for event in commit.change.events:
+                if isinstance(event, events.Renamed):
+                    player = Participant.objects.filter(match__uuid=table.match_id, seat=event.seat)
+                    player.update(name=table.seats[event.seat].name)
+
+
+def outcome(rank: int, ranks: Sequence[int]) -> str:
+    """A shared first place is a win, unless everyone shares it."""
+    if max(ranks) == 1:
+        return Participant.Outcome.DRAW
+    return Participant.Outcome.WIN if rank == 1 else Participant.Outcome.LOSS
+
+
+def _participants(match_pk: int, table: TableState) -> list[Participant]:
+    ranks = table.ranks
+    teams = getattr(table.game, "teams", lambda *_: None)(table.options, len(table.seats))
+    return [
+        Participant(
+            match_id=match_pk,
+            seat=number,
+            user_id=seat.user_id,
+            person=seat.user_id,
+            name=seat.name,
+            kind=Participant.Kind.BOT if seat.bot_level else Participant.Kind.HUMAN,
+            level=seat.bot_level or "",
+            team=teams[number] if teams else None,
+            left=seat.left,
+            rank=ranks[number] if ranks else None,
+            outcome=outcome(ranks[number], ranks) if ranks else "",
+        )
+        for number, seat in enumerate(table.seats)
+    ]

@@ -1,0 +1,59 @@
+"""Corrections to history. The caller checks authority, and logs the act."""
+
+import logging
+from datetime import UTC, date, datetime, time, timedelta
+from uuid import UUID
+
+from django.db import OperationalError, transaction
+from django.db.models import Min
+
+from games.history import background, careers, ledger
+from games.history.models import Ledger, Match
+from games.web import problems
+
+logger = logging.getLogger(__name__)
+
+
+def void_match(*, match_id: UUID | str, voided: bool = True) -> Match:
+    """Ratings and statistics become what they would be without it; `voided=False` undoes that.
+
+    A match in play may be voided too: it goes on, and never counts.
+    """
+    with transaction.atomic():
+        match = Match.objects.filter(uuid=match_id).first()
+        if match is None:
+            raise problems.not_found()
+        locked = ledger.lock(match.game)
+        changed = Match.objects.filter(pk=match.pk, voided=not voided).update(voided=voided)
+        match.refresh_from_db()
+        if changed and match.number is not None:
+            users = match.participants.exclude(user=None).values_list("user_id", flat=True)
+            careers.recount(match.game, list(users))
+            if match.rated:
+                ledger.rewind(locked, before=match.number)
+        transaction.on_commit(background.wake)
+    return match
+
+
+def seasons_changed(*, since: date) -> None:
+    """Rates again every match that may now belong to another season."""
+    # A day earlier covers every time zone.
+    start = datetime.combine(max(since, date(2000, 1, 1)), time(), UTC) - timedelta(days=1)
+    with transaction.atomic():
+        for locked in ledger.lock_all(Ledger.objects.values_list("game", flat=True)):
+            later = Match.objects.filter(game=locked.game, ended_at__gte=start)
+            if first := later.aggregate(first=Min("number"))["first"]:
+                ledger.rewind(locked, before=first)
+        transaction.on_commit(background.wake)
+
+
+def catch_up() -> bool:
+    """Call before reading careers or ratings. False if more than one batch is still to do."""
+    try:
+        if ledger.advance():
+            return True
+    except OperationalError as error:
+        # With a full disk, slightly old figures are better than none.
+        logger.error("Statistics and ratings are waiting: %s", error)
+    background.wake()
+    return False
