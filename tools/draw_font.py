@@ -75,7 +75,6 @@ STROKES = {
     "/": "M4 0L0 10",
     "(": "M2 -0.5Q-2 5 2 10.5",
     ")": "M0 -0.5Q4 5 0 10.5",
-    "%": "M8.4 0L2.6 10M0.8 1v1.4M10.2 7.6v1.4",
 }
 # Centred over the letter, and drawn with a finer pen.
 ACCENTS = {

@@ -170,6 +170,16 @@ class Wifi:
                 target.shutdown(socket.SHUT_WR)
 
 
+def quicken(page):
+    """Runs the board's pauses twenty times as fast, on every page that this device opens."""
+    page.context.add_init_script(
+        """const later = setTimeout;
+        window.setTimeout = (action, delay, ...rest) =>
+            later(action, new Error().stack.includes("/stage.js") ? delay / 20 : delay, ...rest);"""
+    )
+    return page
+
+
 def accessibility_violations(page):
     page.evaluate(f"() => {{ if (!window.axe) {{ {AXE_SCRIPT} }} }}")
     options = {"runOnly": WCAG_22_AA, "resultTypes": ["violations"], "preload": False}

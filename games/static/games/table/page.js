@@ -32,7 +32,7 @@ function alertTurn(table, newest) {
 }
 
 function drawResult(table, module) {
-  part("result").hidden = table.status === "waiting" || !table.result;
+  part("result").hidden = table.status !== "finished";
   if (part("result").hidden) return;
   fill(part("result-summary"), resultSummary(table, module));
   const open = table.status === "finished" && !table.night;

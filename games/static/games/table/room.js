@@ -65,7 +65,7 @@ export function drawRoom(table, link, { barred }) {
   const hosting = waiting && !!table.you?.is_host;
   part("room").hidden = !waiting;
   part("join").hidden = !room || !!table.you || !!table.night || barred;
-  part("invite").hidden = !room || !!table.night;
+  part("invite").hidden = !room || !table.you || !!table.night;
   part("add-bot").hidden = !room || !hosting;
   part("host").hidden = part("first").hidden = !hosting;
   if (part("share")) part("share").hidden = !room || !table.you || !!table.night;
