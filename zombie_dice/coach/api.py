@@ -1,0 +1,29 @@
+"""The coach's routes. Django runs them in worker threads, so the solver blocks no socket."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.web import address, limits
+from games.web.schema import component
+from zombie_dice.coach.analysis import DiceAnalysis, DiceAnalysisRequest, analyse
+
+ANALYSES_PER_USER = limits.Rate("analyses", 1_000, 60)
+ANALYSES_PER_ADDRESS = limits.Rate("anonymous-analyses", 3_000, 60)
+
+
+class AnalysisView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        operation_id="analyse_dice_position",
+        request={"application/json": component(DiceAnalysisRequest)},
+        responses={200: component(DiceAnalysis)},
+    )
+    def post(self, request: Request) -> Response:
+        """The win chance of each move. A position that cannot occur is `invalid`."""
+        caller = address.caller(request)
+        (ANALYSES_PER_USER if caller.user_id else ANALYSES_PER_ADDRESS).hit(caller.key)
+        return Response(analyse(request.data))

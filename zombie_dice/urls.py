@@ -1,0 +1,10 @@
+from django.urls import path
+
+from zombie_dice.coach import api, pages
+
+app_name = "zombie_dice"
+
+urlpatterns = [
+    path("api/v1/games/zombie-dice/analysis/", api.AnalysisView.as_view(), name="analysis"),
+    path("rules/zombie-dice/calculator/", pages.calculator, name="calculator"),
+]
