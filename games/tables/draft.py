@@ -18,6 +18,7 @@ class Draft:
         self.now = now
         self.events: list[Event] = []
         self.action: Action | None = None
+        self.play = table.play
         self.equipment: dict[str, int] = {}
         self.restart_clock = False
 
@@ -70,7 +71,7 @@ class Draft:
         assert self.action is None
         game = self.table.game
         waited_for = self.before.to_act
-        self.action = action
+        self.action, self.play = action, step.state
         self.set(play=step.state, steps=self.table.steps + 1)
         self.events.extend(step.events)
         # Another player's leaving buys the one to act no time.
@@ -95,7 +96,7 @@ class Draft:
         self.set(
             version=self.before.version + 1, changed_at=self.now, deadline=deadline, bot_due=bot_due
         )
-        return Change(self.before, self.table, self.events, self.action, self.equipment)
+        return Change(self.before, self.table, self.events, self.action, self.play, self.equipment)
 
     def _due_times(self) -> tuple[datetime | None, datetime | None]:
         table = self.table

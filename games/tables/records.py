@@ -54,8 +54,8 @@ def record_of(change: Change) -> Record:
     whole = list(change.events)
     public = shown_to(None)
     record = Record(table.version, plain(public), change.action)
-    if change.action is not None and table.play is not None:
-        record.view, record.hidden = game.view(table.play), game.reveal(table.play)
+    if change.action is not None:
+        record.view, record.hidden = game.view(change.play), game.reveal(change.play)
     if public != whole:
         record.secret_events = plain(whole)
         record.holder_ids = [seat.holder_id for seat in table.seats]

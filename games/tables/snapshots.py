@@ -128,8 +128,10 @@ class Rendering:
 
     def _public(self, view: Any) -> Snapshot:
         table, game = self.table, self.table.game
-        if view is None:
-            view = {} if table.play is None else game.view(table.play)
+        if table.play is None:
+            view = {}
+        elif view is None:
+            view = game.view(table.play)
         return Snapshot(
             code=table.code,
             game=table.slug,

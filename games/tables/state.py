@@ -115,6 +115,8 @@ class Change:
     table: TableState
     events: Sequence[Event]
     action: Action | None = None
+    # The game's state after the action, which `table` no longer has if it closed.
+    play: Any = None
     equipment: dict[str, int] = field(default_factory=dict)
 
 
