@@ -55,6 +55,9 @@ class ProblemMiddleware:
             detail = _("Control characters are not allowed.")
             return show_problem(request, problems.invalid("query", detail))
         response = self.get_response(request)
+        if _is_api(request) and response.status_code == 301:
+            # A missing trailing slash. Clients follow a 301 with a GET, and drop the body.
+            response.status_code = 308
         if _is_api(request) and response.status_code >= 400 and _is_page(response):
             return _plain_problem(response.status_code).response()
         return response
