@@ -3,10 +3,9 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
-from django.core import signals
 from django.core.cache import cache
 from django.core.handlers.wsgi import WSGIHandler
-from django.db import close_old_connections
+from django.db import connection
 
 from games.accounts import devices
 from tests.support import parts
@@ -57,13 +56,10 @@ class Api:
 
 
 @pytest.fixture
-def api(db, django_user_model):
-    # As Django's test client does: the test's transaction must outlive each request.
-    for signal in (signals.request_started, signals.request_finished):
-        signal.disconnect(close_old_connections)
-    yield Api(django_user_model)
-    for signal in (signals.request_started, signals.request_finished):
-        signal.connect(close_old_connections)
+def api(db, django_user_model, monkeypatch):
+    # The test's transaction must outlive each request.
+    monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
+    return Api(django_user_model)
 
 
 def _backing_services(stack):

@@ -150,6 +150,10 @@ class Game(ABC, Generic[OptionsT, StateT]):
         """Why these options cannot be played by this many, within min and max players."""
         return None
 
+    def teams(self, options: OptionsT, players: int) -> Sequence[int] | None:
+        """The team of each seat, where players win and lose together."""
+        return None
+
     def tally(self, events: Sequence[Any], seat: int) -> dict[str, int]:
         """One seat's figures for `statistics`, from all the events of a match."""
         return {}

@@ -190,6 +190,8 @@ def _require_waiting(table: TableState) -> None:
 
 def _require_free_seat(table: TableState) -> None:
     _require_waiting(table)
+    if table.night:
+        raise Problem("table_full", _("The staff seat this table. Check in to get a seat."))
     if len(table.seats) >= table.max_players:
         raise Problem("table_full", _("This table is full. You can watch it."))
 

@@ -1,7 +1,7 @@
 import pytest
 
 from games.engine import commitment
-from games.tables import selectors
+from games.tables import selectors, services
 from games.web import limits
 from tests.support.players import CARDS, DICE, ok, play_out, refusal, seated, started
 
@@ -238,3 +238,8 @@ def test_games_are_listed_with_their_options_and_bots(api):
     assert refusal(ana.post(f"tables/{code}/bots/", level="classic")) == (400, "invalid")
     for level in games[CARDS]["bots"]:
         assert ana.do(code, "bots", level=level)["seats"][-1]["level"] == level
+
+
+def test_nobody_takes_a_seat_at_a_nights_table(api):
+    table = services.open_table(game=DICE, seats=[], night="BCDFGH")
+    assert refusal(api.guest().post(f"tables/{table.code}/join/")) == (409, "table_full")
