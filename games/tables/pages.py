@@ -1,6 +1,7 @@
 """The lobby, a table, its TV view and the rules. What is live on them comes through the API."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -22,8 +23,11 @@ from games.engine.game import AnyGame
 from games.tables import selectors, services, talk
 from games.tables.page_forms import NameForm, OptionsForm, TableForm, describe_options
 from games.tables.state import TableState
-from games.web import address, limits, problems, qr
+from games.web import address, codes, limits, problems, qr
 from games.web.problems import Problem
+
+# Other features whose codes the lobby takes too. Each gives the path for an exact code, or None.
+OTHER_CODES: list[Callable[[str], str | None]] = []
 
 show_or_submit = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -37,7 +41,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 def join_by_code(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("code", "")[:40]
     try:
-        return redirect("table", _find_table(request, typed).code)
+        return redirect(codes.look_up(typed, _page_with_code, caller=address.caller(request)))
     except Problem as problem:
         return _lobby(request, status=problem.status, typed_code=typed, code_error=problem.detail)
 
@@ -159,6 +163,12 @@ def _find_game(slug: str) -> AnyGame:
 
 def _find_table(request: HttpRequest, typed: str) -> TableState:
     return selectors.find_table(typed, caller=address.caller(request))
+
+
+def _page_with_code(code: str) -> str | None:
+    if selectors.get_table(code):
+        return reverse("table", args=[code])
+    return next((path for find in OTHER_CODES if (path := find(code))), None)
 
 
 def _lobby(request: HttpRequest, *, status: int = 200, **extra: Any) -> HttpResponse:

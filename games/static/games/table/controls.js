@@ -33,10 +33,11 @@ function wireHotkeys(checkbox) {
   });
 }
 
-export function wireControls(link) {
+export function wireControls({ link, module }) {
   wireMute(part("mute"));
   wireHotkeys(part("hotkeys"));
   for (const button of document.querySelectorAll("[data-reaction]")) {
+    button.hidden = !!module.hiddenReactions?.includes(button.dataset.reaction);
     button.addEventListener("click", () =>
       link.talk({ type: "react", reaction: button.dataset.reaction }),
     );

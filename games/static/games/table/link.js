@@ -25,7 +25,7 @@ export class TableLink {
 
   /**
    * The listener has `onTable(table, events)`, where events is null if some may have been missed,
-   * `onTalk(message)`, and `onChange()` for presence and refused moves.
+   * `onTalk(message)`, and `onChange({seatsChanged})` for presence and refused moves.
    */
   constructor(code, listener, { spectate = false } = {}) {
     this.#code = code;
@@ -66,17 +66,22 @@ export class TableLink {
       const follows = (message.events[0] ?? message.table).version === this.table.version + 1;
       this.#accept(message.table, follows ? message.events : null);
     } else if (message.type === "heartbeat") this.#expect(message.version);
-    else if (message.type === "presence") {
-      this.spectators = message.spectators;
-      for (const seat of this.table.seats) seat.present = message.seats.includes(seat.seat);
-      this.#listener.onChange();
-    } else if (message.type === "reaction" || message.type === "chat")
-      this.#listener.onTalk(message);
+    else if (message.type === "presence") this.#notePresence(message);
+    else if (message.type === "reaction" || message.type === "chat") this.#listener.onTalk(message);
     else if (message.type === "error") {
       this.#settle();
       toast(message.detail, "bad");
       this.#listener.onChange();
     }
+  }
+
+  #notePresence({ seats, spectators }) {
+    const changed = this.table.seats.filter(
+      ({ seat, present }) => present !== seats.includes(seat),
+    );
+    for (const seat of changed) seat.present = !seat.present;
+    this.spectators = spectators;
+    this.#listener.onChange({ seatsChanged: changed.length > 0 });
   }
 
   #accept(table, events) {

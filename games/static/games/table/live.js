@@ -12,7 +12,7 @@ export const part = (id) => document.getElementById(id);
 export async function watchTable({ code, board }, { mode, draw }) {
   const module = await loadBoard(board.script);
   const log = new MatchLog(part("log"), module, { aloud: mode === "play" });
-  const status = new StatusBar(part("status"), () => link.table);
+  const status = new StatusBar(part("status"), module, () => link.table);
 
   const lock = () => part("board").toggleAttribute("data-busy", stage.busy || !!link.pending);
 
@@ -44,9 +44,13 @@ export async function watchTable({ code, board }, { mode, draw }) {
         else stage.jump(table);
         lock();
       },
-      onChange() {
+      onChange({ seatsChanged } = {}) {
         // While the board is busy, the newest table is still to be drawn and carries the change.
-        if (link.table && !stage.busy) stage.push(link.table);
+        if (!stage.table || stage.busy) return;
+        // Redrawing the board under a finger would lose the tap, so it is done only for cause.
+        if (seatsChanged) stage.push(link.table);
+        else draw(link.table, live);
+        lock();
       },
       onTalk(message) {
         showTalk(part("talk"), message);

@@ -17,14 +17,14 @@ const plainTitle = document.title;
 let before = null;
 let alerted = null;
 
-function alertTurn(table, newest) {
+function alertTurn(table, { link, module }) {
   // A turn that is over by the time it is drawn is no news.
-  const mine = isMyTurn(table) && table.to_act === newest.to_act;
+  const mine = isMyTurn(table) && table.to_act === link.table.to_act;
   const fresh = mine && alerted !== table.to_act;
   alerted = mine ? table.to_act : null;
-  document.title = mine ? `▶ ${headline(table)} · ${plainTitle}` : plainTitle;
+  document.title = mine ? `▶ ${headline(table, module)} · ${plainTitle}` : plainTitle;
   if (!fresh) return;
-  announce(headline(table));
+  announce(headline(table, module));
   play("turn");
   vibrate([120, 60, 120]);
   // The controls are new, so a keyboard that was on the old ones would start from the page's top.
@@ -78,7 +78,7 @@ function draw(table, { link, module }) {
   drawNotices(table, link);
   drawResult(table, module);
   advice.draw(table);
-  alertTurn(table, link.table);
+  alertTurn(table, live);
   if (before && before.status !== table.status) scrollTo(0, 0);
   if (!before && table.night) {
     import("../nights/follow.js").then(({ follow }) => follow(table.night, table.code));
@@ -89,4 +89,4 @@ function draw(table, { link, module }) {
 const live = await watchTable(config, { mode: "play", draw });
 const advice = new Advice(live, config.game);
 wireRoom(live.link);
-wireControls(live.link);
+wireControls(live);

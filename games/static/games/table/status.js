@@ -15,7 +15,9 @@ export const isMyTurn = (table) =>
   isMine(table, table.to_act) &&
   !table.seats[table.to_act].stand_in;
 
-export function headline(table) {
+export function headline(table, module) {
+  const own = module.headline?.(table, isMyTurn(table));
+  if (own) return own;
   const { name } = table.seats[table.to_act];
   if (!isMyTurn(table)) return interpolate(gettext("%(name)s's turn"), { name });
   if (table.you.seats.length === 1) return gettext("Your turn!");
@@ -24,6 +26,7 @@ export function headline(table) {
 
 export class StatusBar {
   #root;
+  #module;
   #newest;
   #shown = null;
   #seconds = null;
@@ -36,7 +39,8 @@ export class StatusBar {
   });
 
   /** `newest()` gives the newest snapshot: the clock runs even while the board is catching up. */
-  constructor(root, newest) {
+  constructor(root, module, newest) {
+    this.#module = module;
     this.#root = root;
     this.#newest = newest;
     root.prepend(this.#text, this.#clock);
@@ -48,7 +52,11 @@ export class StatusBar {
     this.#root.hidden = table.status !== "playing";
     if (this.#root.hidden) return;
     this.#root.classList.toggle("mine", isMyTurn(table));
-    fill(this.#text, avatar(table.seats[table.to_act]), h("span", {}, headline(table)));
+    fill(
+      this.#text,
+      avatar(table.seats[table.to_act]),
+      h("span", {}, headline(table, this.#module)),
+    );
     this.#tick();
   }
 
