@@ -3,6 +3,7 @@
 import { h, mascot } from "../games/js/dom.js";
 import { gettext, interpolate, ngettext, percent } from "../games/js/i18n.js";
 import { dieElement, dieName, picture } from "./die.js";
+import { oneLiner } from "./words.js";
 
 const spread = (heap) => Object.entries(heap ?? {}).flatMap(([die, n]) => Array(n).fill(die));
 const repeat = (count, make) => Array.from({ length: Math.max(count, 0) }, make);
@@ -21,7 +22,7 @@ function caption(table, roll) {
     ),
     forfeited: gettext("%(name)s shuffled off"),
   };
-  return interpolate(texts[roll.ended] ?? gettext("%(name)s rolls"), values);
+  return oneLiner(texts[roll.ended] ?? gettext("%(name)s rolls"), values);
 }
 
 function effects(view) {

@@ -4,6 +4,7 @@ import { h } from "../games/js/dom.js";
 import { gettext, interpolate, ngettext } from "../games/js/i18n.js";
 import { playerBadge } from "../games/js/players.js";
 import { picture } from "./die.js";
+import { oneLiner } from "./words.js";
 
 /** The seats that share each score, in the order of a round. */
 function sides({ scores, teams, first_seat }) {
@@ -65,9 +66,9 @@ export const phaseName = (phase) =>
 function aim(table, view) {
   const [seat] = view.to_play;
   if (seat === undefined) return null;
-  if (view.phase === "race") return interpolate(gettext("Race to %(goal)s brains"), view);
+  if (view.phase === "race") return oneLiner(gettext("Race to %(goal)s brains"), view);
   const values = { name: table.seats[seat].name, brains: view.needs[seat] };
-  return interpolate(
+  return oneLiner(
     view.to_play.length > 1
       ? gettext("%(name)s needs %(brains)s to lead")
       : gettext("%(name)s needs %(brains)s to win"),
@@ -82,7 +83,7 @@ export function phaseLine(table, view) {
     { class: "phase", "data-phase": view.phase },
     h("b", {}, title),
     " ",
-    h("span", {}, aim(table, view)),
+    aim(table, view),
     view.phase === "race" && picture("brain"),
   );
 }

@@ -8,6 +8,16 @@ import { dieName, faceName, picture } from "./die.js";
 const brainCount = (count) =>
   interpolate(ngettext("%(count)s brain", "%(count)s brains", count), { count });
 
+/** A one-line sentence in which a long name is cut short, and the rest is not. */
+export function oneLiner(text, values) {
+  const parts = text.split(/(%\(name\)s)/).filter(Boolean);
+  return h(
+    "span",
+    { class: "one-liner" },
+    parts.map((part) => h(part === "%(name)s" ? "bdi" : "span", {}, interpolate(part, values))),
+  );
+}
+
 /** Takes turns through the remarks, so that every screen shows the same one. */
 function nextOf(memo, topic, remarks) {
   memo[topic] = (memo[topic] ?? -1) + 1;
@@ -16,7 +26,7 @@ function nextOf(memo, topic, remarks) {
 
 function facesInWords(dice) {
   const several = {
-    brain: (count) => brainCount(count),
+    brain: brainCount,
     shotgun: (count) => interpolate(gettext("%(count)s shotguns"), { count }),
     footsteps: (count) => interpolate(gettext("%(count)s sets of footsteps"), { count }),
   };

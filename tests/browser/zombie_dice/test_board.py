@@ -1,0 +1,209 @@
+"""The Zombie Dice board and rules page, in positions that chance would rarely bring."""
+
+import json
+import re
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from games.engine import Chance, codec
+from tests.support.browser import check_page, check_tv
+from tests.zombie_dice.scripted import HORDE, Match
+from zombie_dice.dice import SIDES
+from zombie_dice.events import EVENT_TYPES, MoveLimitReached
+from zombie_dice.game import GAME
+from zombie_dice.moves import STOP
+
+NAMES = ["Ana", "Ben", "W" * 24, *(f"Player {number}" for number in range(4, 13))]
+GREEN_BRAINS = "green brain, green brain, green brain"
+
+
+def table_of(match, seated=True):
+    you = {"seat": match.to_act, "legal_moves": [{"type": move} for move in match.moves]}
+    return {
+        "status": "playing",
+        "seats": [
+            {"seat": s, "name": NAMES[s], "kind": "human"} for s in range(match.state.players)
+        ],
+        "view": match.view,
+        "you": you if seated else None,
+    }
+
+
+def mount(page, mode, match):
+    """Runs the board by itself, on a page that has the site's styles and policy."""
+    page.goto("/rules/zombie-dice/")
+    page.add_style_tag(url="/static/zombie_dice/board.css")
+    page.evaluate(
+        """async ([mode, table]) => {
+            const { Stage } = await import("/static/games/js/stage.js");
+            const root = document.createElement("div");
+            const main = document.querySelector("main");
+            main.replaceChildren(root);
+            document.body.replaceChildren(main);
+            document.documentElement.classList.toggle("tv", mode === "tv");
+            window.board = await import("/static/zombie_dice/board.js");
+            window.sent = [];
+            window.stage = new Stage(root, board, { mode, send: (move) => sent.push(move) });
+            await stage.jump(table);
+        }""",
+        [mode, table_of(match, seated=mode == "play")],
+    )
+    return page
+
+
+def show(page, match, seated=True):
+    page.evaluate("(table) => stage.jump(table)", table_of(match, seated))
+
+
+def busiest_turn(players, **options):
+    match = Match(players, expansions=HORDE, **options)
+    match.roll(GREEN_BRAINS).roll("green brain, green brain, red brain")
+    match.roll("yellow brain, yellow brain, red brain").roll(
+        "red brain, hunk double_brain, hottie brain"
+    )
+    match.stop().bust().roll("santa helmet, hunk double_brain, green brain").roll(GREEN_BRAINS)
+    match.bus("red footsteps, yellow brain, bus brain_shotgun")
+    return match.bus("hottie footsteps, red shotgun, bus dead_end")
+
+
+def test_the_busiest_boards_fit_a_phone_and_the_tv(devices):
+    scenes = {
+        "three": busiest_turn(3),
+        "twelve": busiest_turn(12),
+        "teams": busiest_turn(12, teams=True),
+    }
+    phone, tv = mount(devices.phone(), "play", Match()), mount(devices.tv(), "tv", Match())
+    for name, match in scenes.items():
+        show(phone, match)
+        show(tv, match, seated=False)
+        aim = "win" if name == "three" else "lead"
+        expect(tv.locator(".phase")).to_have_text(f"Last round! {NAMES[2]} needs 14 to {aim}")
+        expect(tv.locator(".lane-needs")).to_have_count(len(match.view["to_play"]))
+        expect(tv.locator(".effects li")).to_have_text(["4 to bust", "On the bus", "1 left behind"])
+        check_page(phone, f"dice-{name}-phone")
+        check_tv(tv, f"dice-{name}-tv")
+
+    for name in ("Stay on", "Get off", "Stop"):
+        phone.get_by_role("button", name=name).click()
+    assert [move["type"] for move in phone.evaluate("sent")] == ["bus", "roll", "stop"]
+
+    show(phone, Match(show_odds=False))
+    expect(phone.locator(".odds")).to_have_count(0)
+    expect(phone.locator(".cup li")).to_have_text(["Green 6", "Yellow 4", "Red 3"])
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_a_bust_is_shown_step_by_step_and_its_roll_stays_up(devices, motion):
+    match = Match().roll("green brain, red shotgun, red shotgun")
+    page = mount(devices.phone(reduced_motion=motion), "play", match)
+    match.roll("green brain, yellow footsteps, yellow shotgun")
+    pictures, played = page.evaluate(
+        """async (update) => {
+            const pictures = new Set(), played = new Set();
+            const text = (selector) => document.querySelector(selector)?.textContent;
+            const parts = ["[aria-current=true] .player-name", ".felt-caption", ".tray-shotgun b", ".stamp"];
+            new MutationObserver(() => {
+                pictures.add(parts.map(text).filter(Boolean).join(" | "));
+                for (const { animationName } of document.getAnimations()) played.add(animationName);
+            }).observe(document.body, { childList: true, subtree: true });
+            await stage.push(...update);
+            return [[...pictures], [...played]];
+        }""",
+        [table_of(match), match.events],
+    )
+    assert pictures == [
+        "Ana | Ana rolls | 2/3",
+        "Ana | Ana rolls | 3/3",
+        "Ana | Ana drops 2 brains | 3/3 | Bust!",
+        "Ben | Ana drops 2 brains | 0/3 | Bust!",
+    ]
+    expect(page.locator(".felt").get_by_role("img", name="Yellow: a shotgun")).to_be_visible()
+    assert set(played) >= {"tumble", "sort", "stamp"} if motion == "no-preference" else not played
+
+
+def horde_steps():
+    """Seeded reckless play: the view before each move, its events, and the view after."""
+    random, match = Random(3), Match(3, goal=50, expansions=HORDE)
+    for step in range(900):
+        before = match.view
+        moves = [move for move in GAME.legal_moves(match.state) if move != STOP]
+        match.move(random.choice(moves), Chance("board", step))
+        yield before, match.events, match.view
+
+
+def test_the_dice_in_mid_animation_lie_where_the_server_then_says(devices):
+    steps = [
+        (before, events[0], after) for before, events, after in horde_steps() if len(events) == 1
+    ]
+    assert all(any(key in event for _, event, _ in steps) for key in ("refilled", "rescued", "bus"))
+    page = mount(devices.phone(), "play", Match())
+    drawn = page.evaluate(
+        """async (json) => {
+            const { withRoll } = await import("/static/zombie_dice/motion.js");
+            return JSON.stringify(JSON.parse(json).map(([view, event]) => withRoll(view, event)));
+        }""",
+        json.dumps(steps),
+    )
+    fields = ("cup", "footsteps", "brain_dice", "shotguns", "set_aside", "shotgun_limit")
+    for view, (_, _, after) in zip(json.loads(drawn), steps, strict=True):
+        assert [view[field] for field in fields] == [after[field] for field in fields]
+
+
+def test_every_event_and_face_has_words_and_a_picture(devices):
+    tied = Match(4, scores=[12, 12, 12, 0], tiebreak="roll_off").bank(1).leave(0).bank(1).bank(1)
+    events = [event for _, step, _ in horde_steps() for event in step]
+    events += codec.to_json_value([*tied.leave(3).bust().log, MoveLimitReached()])
+    assert {event["type"] for event in events} == {k.__struct_config__.tag for k in EVENT_TYPES}
+    faces = {face for sides in SIDES.values() for face in sides}
+    assert {die["face"] for event in events for die in event.get("dice", ())} == faces
+
+    page = mount(devices.phone(), "play", Match())
+    lines = page.evaluate(
+        """async ([json, table]) => {
+            const { narrator } = await import("/static/games/js/narrator.js");
+            const tell = narrator(board, () => table);
+            return JSON.parse(json).map((event) => tell(event).map(({ text }) => text).join(" "));
+        }""",
+        [json.dumps(events), table_of(Match(4))],
+    )
+    assert [line for line in lines if not line or re.search(r"undefined|%\(|NaN", line)] == []
+    assert "Last round! Ana has 13. Still to play: Ben, " in " ".join(lines)
+    art = page.request.get("/static/zombie_dice/art.svg").text()
+    assert set(re.findall(r'<symbol id="(\w+)"', art)) >= faces | set(SIDES)
+
+
+def test_the_guide_follows_a_first_turn(devices):
+    match = Match()
+    page = mount(devices.phone(), "play", match)
+
+    def tip(moves, seat=0):
+        table = table_of(match)
+        if match.to_act != seat:
+            table["you"] = {"seat": seat, "legal_moves": []}
+        return page.evaluate("([table, moves]) => board.guide(table, { moves })", [table, moves])
+
+    assert "Tap Roll" in tip(0)["text"]
+    assert tip(0, seat=1) is None
+    match.roll(GREEN_BRAINS)
+    assert "Footsteps roll again" in tip(1)["text"]
+    match.roll("green brain, red shotgun, red shotgun")
+    assert "One more shotgun" in tip(2)["text"]
+    match.stop()
+    assert tip(3) == {
+        "text": "Banked! Those brains are yours for good. Race the others to 13.",
+        "last": True,
+    }
+
+
+def test_the_rules_page_shows_the_engines_odds(devices):
+    page = devices.phone()
+    page.goto("/rules/zombie-dice/")
+    odds = page.locator("#odds")
+    expect(odds).to_contain_text("29 brains, 26 footsteps and 23 shotguns")
+    expect(odds).to_contain_text("66.7%")
+    expect(odds.get_by_role("row", name="Red Red Red")).to_contain_text("87.5%")
+    expect(page.locator("#rulings li")).to_have_count(8)
+    expect(page.locator("#teaching li")).to_have_count(5)
+    check_page(page, "dice-rules")
