@@ -4,22 +4,28 @@
 # ruff: noqa: E402
 
 import asyncio
-import os
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import django
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+from config.cli import load_settings
+
+load_settings()
 django.setup(set_prefix=False)
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
+from django.core.management import CommandError
 
+from config import routing, startup
 from config.static_files import with_static_files
-from games.tables.live import routing, runtime
+from games.tables.live import runtime
+
+try:
+    startup.prepare()
+except CommandError as refusal:
+    raise SystemExit(str(refusal)) from None
 
 _django = ASGIHandler()
 # Django gives every request a thread and a database connection, without a cap of its own.
@@ -29,15 +35,6 @@ _request_slots = asyncio.Semaphore(settings.REQUEST_THREADS)
 async def _bounded_django(scope: Any, receive: Any, send: Any) -> None:
     async with _request_slots:
         await _django(scope, receive, send)
-
-
-def _socket_routes() -> list[Any]:
-    nights = (
-        import_module("games.nights.routing").urlpatterns
-        if find_spec("games.nights.routing")
-        else []
-    )
-    return [*routing.urlpatterns, *nights, routing.ANYTHING_ELSE]
 
 
 async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
@@ -51,7 +48,7 @@ async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
 _router = ProtocolTypeRouter(
     {
         "http": with_static_files(_bounded_django),
-        "websocket": URLRouter(_socket_routes()),
+        "websocket": URLRouter(routing.urlpatterns),
         "lifespan": _lifespan,
     }
 )

@@ -1,59 +1,186 @@
-"""Turns the environment into the settings that need more than a line."""
+"""Turns the environment into settings, and refuses a value that cannot be meant."""
 
+import math
 import os
 import secrets
+from importlib import import_module
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
+from redis.connection import parse_url
 
-env = environ.Env()
+SQLITE, POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
+SHORTEST_SECRET = 32
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def packages(name: str) -> list[str]:
+    for package in words(name):
+        try:
+            import_module(package)
+        except ImportError as error:
+            raise ImproperlyConfigured(f"{name} names {package}: {error}.") from None
+    return words(name)
+
+
+def flag(name: str, *, default: bool) -> bool:
+    value = text(name).lower()
+    if value not in ("", "on", "true", "yes", "1", "off", "false", "no", "0"):
+        raise _wrong(name, "on or off")
+    return value in ("on", "true", "yes", "1") if value else default
+
+
+def choice(name: str, choices: list[str], *, default: str) -> str:
+    if (value := text(name, default).upper()) not in choices:
+        raise _wrong(name, f"one of {', '.join(choices)}")
+    return value
+
+
+def seconds(name: str, *, default: float, least: float, most: float = 365 * 24 * 3600) -> float:
+    try:
+        value = float(text(name) or default)
+    except ValueError:
+        value = math.nan
+    if not least <= value <= most:
+        raise _wrong(name, f"a number of seconds from {least:g} to {most:.0f}")
+    return value
+
+
+def count(name: str, *, default: int, least: int, most: int) -> int:
+    value = text(name, str(default))
+    if not (value.isdecimal() and least <= int(value) <= most):
+        raise _wrong(name, f"a whole number from {least} to {most}")
+    return int(value)
+
+
+def secret(name: str) -> str:
+    if 0 < len(value := text(name)) < SHORTEST_SECRET:
+        raise ImproperlyConfigured(f"{name} must have at least {SHORTEST_SECRET} characters.")
+    return value
+
+
+def origins(name: str, *, scheme: str) -> list[str]:
+    """As a browser writes them in `Origin`: in lower case, with no slash and no default port."""
+    found = []
+    for word in words(name):
+        try:
+            url = urlsplit((word if "://" in word else f"{scheme}://{word}").lower().rstrip("/"))
+            usual_port = {"http": 80, "https": 443}[url.scheme]
+            host = url.netloc.rpartition(":")[0] if url.port == usual_port else url.netloc
+            if not url.hostname or url.username or url.path or url.query or "*" in host:
+                raise ValueError(word)
+        except (KeyError, ValueError):
+            raise _wrong(name, "an address with no path, as https://games.example.com") from None
+        found.append(f"{url.scheme}://{host}")
+    return found
+
+
+def origin(name: str) -> str:
+    if len(found := origins(name, scheme="http")) > 1:
+        raise _wrong(name, "one address")
+    return found[0] if found else ""
+
+
+def redis_url() -> str:
+    try:
+        if url := text("REDIS_URL"):
+            parse_url(url)
+    except ValueError:
+        raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.") from None
+    return url
 
 
 def data_dir(source_dir: Path) -> Path:
     """A checkout keeps its data beside it; an installed package must not, since it is replaced."""
     in_checkout = (source_dir / "manage.py").exists()
     default = source_dir / "data" if in_checkout else platformdirs.user_data_path("gamenight")
-    path = Path(env.str("GAMENIGHT_DATA_DIR", "") or default).expanduser().resolve()
+    path = Path(text("GAMENIGHT_DATA_DIR") or default).expanduser().resolve()
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise ImproperlyConfigured(
-            f"Cannot make the data folder {path}: {error.strerror}. Set GAMENIGHT_DATA_DIR."
-        ) from error
+        raise _unusable(path, error) from error
     return path
 
 
 def secret_key(directory: Path) -> str:
-    if given := env.str("GAMENIGHT_SECRET_KEY", ""):
+    if given := secret("GAMENIGHT_SECRET_KEY"):
         return given
     path = directory / "secret_key"
-    with FileLock(directory / "secret_key.lock"):
-        if not path.exists() or not path.stat().st_size:
-            with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
-                file.write(secrets.token_urlsafe(50))
-        return path.read_text().strip()
+    try:
+        with FileLock(directory / "secret_key.lock"):
+            if not path.exists() or not path.stat().st_size:
+                keep_secret_key(directory, secrets.token_urlsafe(50))
+            return path.read_text().strip()
+    except OSError as error:
+        raise _unusable(directory, error) from error
+
+
+def keep_secret_key(directory: Path, key: str) -> None:
+    draft = directory / "secret_key.new"
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(key)
+    draft.replace(directory / "secret_key")
 
 
 def database(directory: Path, *, connections: int) -> dict[str, Any]:
-    if url := env.str("DATABASE_URL", ""):
-        config = env.db_url_config(url)
-    else:
-        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(directory / "db.sqlite3")}
-    if config.get("ENGINE") == "django.db.backends.sqlite3":
+    config: dict[str, Any] = {"ENGINE": SQLITE, "NAME": str(directory / "db.sqlite3")}
+    if url := text("DATABASE_URL"):
+        config = _database_at(url)
+    if config["ENGINE"] == SQLITE:
         defaults: dict[str, Any] = {
             # A deferred transaction that reads and then writes fails instead of waiting.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
-    elif config.get("ENGINE") == "django.db.backends.postgresql":
-        defaults = {"pool": {"min_size": 2, "max_size": connections, "timeout": 5}}
-        config["CONN_HEALTH_CHECKS"] = True
     else:
-        raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://.")
+        defaults = {
+            # The pool's pauses between attempts double until `reconnect_timeout`, by default for
+            # minutes. It starts again whenever a connection is wanted.
+            "pool": {"min_size": 2, "max_size": connections, "timeout": 5, "reconnect_timeout": 2},
+            "connect_timeout": 5,
+            # A database host that vanishes would otherwise hold the writer for a quarter hour.
+            "tcp_user_timeout": 15_000,
+            "keepalives_idle": 10,
+            "keepalives_interval": 2,
+        }
+        config["CONN_HEALTH_CHECKS"] = True
     config["OPTIONS"] = defaults | config.get("OPTIONS", {})
     return config
+
+
+def _database_at(url: str) -> dict[str, Any]:
+    # These messages leave the value out, since it may hold a password.
+    if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://.")
+    try:
+        config = environ.Env.db_url_config(url)
+    except ValueError:
+        raise ImproperlyConfigured(
+            "DATABASE_URL cannot be read. Check its port, and percent-encode its password."
+        ) from None
+    if config.get("NAME") in (None, "", ":memory:"):
+        raise ImproperlyConfigured("DATABASE_URL must end with a database's name or file.")
+    return config
+
+
+def _wrong(name: str, wanted: str) -> ImproperlyConfigured:
+    return ImproperlyConfigured(f"{name} must be {wanted}, not {text(name)!r}.")
+
+
+def _unusable(path: Path, error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"Cannot use the data folder {path}: {error.strerror}. Set GAMENIGHT_DATA_DIR."
+    )

@@ -10,11 +10,14 @@ from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import defer
 
+from config import probes
 from games.tables.live import runtime
 from games.web import limits, problems
 
 # Time for a client that is still sending to read why it was refused.
 LINGER_SECONDS = 5
+# For requests to finish at shutdown, and again for sockets: within Docker's ten seconds in all.
+DRAIN_SECONDS = 4
 
 
 class BoundedRequest(WebRequest):
@@ -95,9 +98,11 @@ class BoundedServer(Server):
         )
         self.on_ready = on_ready
         self.failure: str | None = None
+        self.port: Any = None
 
     def listen_success(self, port: Any) -> None:
         super().listen_success(port)
+        self.port = port
         loop = asyncio.get_event_loop_policy().get_event_loop()
         loop.call_soon(runtime.start)
         loop.call_soon(self.on_ready)
@@ -110,14 +115,22 @@ class BoundedServer(Server):
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))
 
     async def _shut_down(self) -> None:
+        """Takes no new connection, answers what has come in, then sends the sockets elsewhere."""
+        probes.shutting_down.set()
+        if self.port:
+            self.port.stopListening()
+        await self._drain(WebRequest)
         await runtime.stop()
+        await self._drain(object)
+
+    async def _drain(self, kind: type) -> None:
         tasks = [
             task
-            for details in self.connections.values()
-            if (task := details.get("application_instance"))
+            for protocol, details in self.connections.items()
+            if isinstance(protocol, kind) and (task := details.get("application_instance"))
         ]
         if tasks:
-            await asyncio.wait(tasks, timeout=LINGER_SECONDS)
+            await asyncio.wait(tasks, timeout=DRAIN_SECONDS)
 
     def _install_limits(self) -> None:
         self.ws_factory.protocol = BoundedSocket

@@ -1,40 +1,45 @@
 """Settings, all from the environment and all optional."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 
-from config import environment
-from config.environment import env
+from config import environment, logs
 
 django_stubs_ext.monkeypatch()
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = environment.data_dir(BASE_DIR)
 SECRET_KEY = environment.secret_key(DATA_DIR)
-DEBUG = env.bool("GAMENIGHT_DEBUG", False)
+# Tells whether two processes have the same key, and keeps two services apart in one Redis.
+KEY_PRINT = hashlib.sha256(f"print of {SECRET_KEY}".encode()).hexdigest()[:12]
+DEBUG = environment.flag("GAMENIGHT_DEBUG", default=False)
 
-PUBLIC_URL = env.str("GAMENIGHT_PUBLIC_URL", "").strip().rstrip("/")
-if PUBLIC_URL and "://" not in PUBLIC_URL:
-    PUBLIC_URL = f"http://{PUBLIC_URL}"
-REDIS_URL = env.str("REDIS_URL", "")
-THROTTLE = env.bool("GAMENIGHT_THROTTLE", True)
-TRUSTED_PROXIES = env.int("GAMENIGHT_TRUSTED_PROXIES", 0)
-BOT_SECONDS = env.float("GAMENIGHT_BOT_SECONDS", 1.5)
-HEARTBEAT_SECONDS = env.float("GAMENIGHT_HEARTBEAT_SECONDS", 10)
-IDLE_SECONDS = env.float("GAMENIGHT_IDLE_SECONDS", 2 * 60 * 60)
+PUBLIC_URL = environment.origin("GAMENIGHT_PUBLIC_URL")
+REDIS_URL = environment.redis_url()
+METRICS_TOKEN = environment.secret("GAMENIGHT_METRICS_TOKEN")
+THROTTLE = environment.flag("GAMENIGHT_THROTTLE", default=True)
+BEHIND_TLS = PUBLIC_URL.startswith("https://")
+# This server speaks no TLS itself, so an https address means at least one proxy.
+TRUSTED_PROXIES = environment.count(
+    "GAMENIGHT_TRUSTED_PROXIES", default=int(BEHIND_TLS), least=int(BEHIND_TLS), most=9
+)
+BOT_SECONDS = environment.seconds("GAMENIGHT_BOT_SECONDS", default=1.5, least=0)
+HEARTBEAT_SECONDS = environment.seconds("GAMENIGHT_HEARTBEAT_SECONDS", default=10, least=0.05)
+IDLE_SECONDS = environment.seconds("GAMENIGHT_IDLE_SECONDS", default=2 * 60 * 60, least=0.1)
 
-# Each thread can hold a database connection: requests, sockets' reads, the writer, the scheduler.
+# Each thread can hold a database connection: these, the writer, the scheduler and the roll's.
 REQUEST_THREADS = 8
 SOCKET_THREADS = 2
 DATABASES = {
-    "default": environment.database(DATA_DIR, connections=REQUEST_THREADS + SOCKET_THREADS + 2)
+    "default": environment.database(DATA_DIR, connections=REQUEST_THREADS + SOCKET_THREADS + 3)
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-GAME_APPS = ["zombie_dice", "not_another_zombie", *env.list("GAMENIGHT_EXTRA_GAMES", default=[])]
+GAME_APPS = ["zombie_dice", "not_another_zombie", *environment.packages("GAMENIGHT_EXTRA_GAMES")]
 INSTALLED_APPS = [
     "config",
     "games",
@@ -57,6 +62,8 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "config.probes.answer_first",
+    "config.metrics.measure_requests",
     "django.middleware.security.SecurityMiddleware",
     "games.web.middleware.content_security_policy",
     "corsheaders.middleware.CorsMiddleware",
@@ -110,16 +117,20 @@ SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 # On a shop's network the machine's address is not known in advance, and may change.
 ALLOWED_HOSTS = ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-CORS_ALLOWED_ORIGINS = [
-    origin.strip().rstrip("/") for origin in env.list("GAMENIGHT_ALLOWED_ORIGINS", default=[])
-]
+CORS_ALLOWED_ORIGINS = environment.origins("GAMENIGHT_ALLOWED_ORIGINS", scheme="https")
 CORS_URLS_REGEX = r"^/api/"
 CORS_EXPOSE_HEADERS = ["Retry-After"]
 if TRUSTED_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-if PUBLIC_URL.startswith("https://"):
+if BEHIND_TLS:
     ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # At a store's main domain these two would bind its other sites to HTTPS as well.
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.flag(
+        "GAMENIGHT_HSTS_SUBDOMAINS", default=True
+    )
 
 CACHES: dict[str, dict[str, Any]] = {
     "default": {
@@ -132,12 +143,13 @@ if REDIS_URL:
     CACHES["shared"] = {
         "BACKEND": "django.core.cache.backends.redis.RedisCache",
         "LOCATION": REDIS_URL,
+        "KEY_PREFIX": f"gamenight-{KEY_PRINT}",
         "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
     }
     # The other Redis layer drops idle sockets, and all of them when Redis restarts.
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL], "prefix": "gamenight"},
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"gamenight-{KEY_PRINT}"},
     }
 
 REST_FRAMEWORK = {
@@ -167,12 +179,22 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["games.web.schema.add_components", "games.tables.schema.add_games"],
 }
 
+LOG_LEVEL = environment.choice(
+    "GAMENIGHT_LOG_LEVEL", ["DEBUG", "INFO", "WARNING", "ERROR"], default="WARNING"
+)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"()": logs.Formatter, "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.str("GAMENIGHT_LOG_LEVEL", "WARNING").upper()},
-    # A refused request is the client's news, and its path may hold a private table's code.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "root": {"handlers": ["console"], "level": LOG_LEVEL},
+    "loggers": {
+        # A refused request is the client's news, and its path may hold a private table's code.
+        "django": {"handlers": [], "level": "ERROR"},
+        "channels_redis.pubsub": {"filters": [logs.redis_outage_in_one_line]},
+        # It would report each connection of an outage that the service reports once.
+        "psycopg": {"level": "ERROR"},
+    },
 }

@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.i18n import JavaScriptCatalog
 
+from config import probes
 from games.web import views
 
 FEATURES = ["games.store", "games.accounts", "games.tables", "games.history", "games.nights"]
@@ -17,6 +18,8 @@ MODULES = [
 
 urlpatterns = [
     re_path(r"^healthz/?$", views.health, name="health"),
+    re_path(r"^readyz/?$", probes.readiness, name="readiness"),
+    re_path(r"^metrics/?$", probes.scrape, name="metrics"),
     path("admin/", admin.site.urls),
     path(
         "jsi18n/",

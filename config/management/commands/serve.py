@@ -1,10 +1,10 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connections
 
+from config import startup
 from games.accounts import owner
 from games.web import address
 
@@ -29,7 +29,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         if not 0 < port < 65536:
             raise CommandError("--port must be from 1 to 65535.")
-        call_command("migrate", interactive=False, verbosity=0)
+        startup.prepare()
         address.listen_on(host, port)
         greeting = self.greeting(host, port)
         connections.close_all()
@@ -45,7 +45,9 @@ class Command(BaseCommand):
         )
         server.run()
         if server.failure:
-            raise CommandError(f"Cannot listen on {host}:{port}: {server.failure}")
+            raise CommandError(
+                f"Cannot listen on {host}:{port}: {server.failure}. Try another --port or --host."
+            )
 
     def greeting(self, host: str, port: int) -> str:
         here = address.http_url("127.0.0.1" if host == ALL_INTERFACES else host, port)

@@ -1,0 +1,99 @@
+"""Which server processes use the database now. An entry ends with its process, however it dies."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from django.db import connection
+from filelock import FileLock, Timeout
+
+GATE = int.from_bytes(b"gamenigh")
+PREFIX = "gamenight "
+
+
+class FileRoll:
+    """Beside a SQLite file: an entry is a file that its process keeps locked."""
+
+    def __init__(self, database: Path) -> None:
+        self.folder = database.with_name(f"{database.name}-processes")
+        self.folder.mkdir(exist_ok=True)
+
+    def gate(self) -> AbstractContextManager[Any]:
+        """Held by whoever reads or signs the roll, migrates or restores."""
+        return FileLock(self.folder / "gate")
+
+    def entries(self) -> list[str]:
+        held = []
+        for path in self.folder.glob("*.process"):
+            try:
+                FileLock(path, blocking=False).acquire().lock.release()
+            except Timeout:
+                held.append(path.stem)
+            else:
+                path.unlink(missing_ok=True)
+        return held
+
+    def sign(self, entry: str) -> None:
+        self._held = FileLock(self.folder / f"{entry}.process", thread_local=False)
+        self._held.acquire()
+
+    def renew(self) -> None:
+        """A file's lock does not lapse."""
+
+
+class PostgresRoll:
+    """An entry is the name of a connection that its process keeps open, outside the pool."""
+
+    def __init__(self) -> None:
+        self._parameters = connection.get_connection_params()
+        self._link = self._connect()
+
+    @contextmanager
+    def gate(self) -> Iterator[None]:
+        self._link.execute("SELECT pg_advisory_lock(%s)", [GATE])
+        try:
+            yield
+        finally:
+            with suppress(psycopg.OperationalError):  # Then the lock went with the connection.
+                self._link.execute("SELECT pg_advisory_unlock(%s)", [GATE])
+
+    def entries(self) -> list[str]:
+        names = self._link.execute(
+            "SELECT application_name FROM pg_stat_activity WHERE datname = current_database()"
+        )
+        return [name.removeprefix(PREFIX) for (name,) in names if (name or "").startswith(PREFIX)]
+
+    def sign(self, entry: str) -> None:
+        self._entry = entry
+        self._link.execute("SELECT set_config('application_name', %s, false)", [PREFIX + entry])
+
+    def renew(self) -> None:
+        """Signs again after the database was away. Raises psycopg.Error while it still is."""
+        try:
+            self._link.execute("SELECT 1")
+        except psycopg.OperationalError:
+            self._link.close()
+            self._link = self._connect()
+            self.sign(self._entry)
+            # The pool would find its dead connections one by one, with a longer pause after each.
+            connection.pool.check()  # type: ignore[attr-defined]
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        link = psycopg.connect(**self._parameters, autocommit=True)
+        # So that the entry of a machine that lost its power ends within half a minute.
+        link.execute(
+            "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; "
+            "SET tcp_keepalives_count = 3"
+        )
+        return link
+
+
+Roll = FileRoll | PostgresRoll
+
+
+def open_roll() -> Roll:
+    if connection.vendor == "postgresql":
+        return PostgresRoll()
+    return FileRoll(Path(connection.settings_dict["NAME"]).resolve())
