@@ -1,0 +1,117 @@
+"""Holds the clients' ledger against the database. Each finding begins with its kind."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import msgspec
+import psycopg
+
+from games.engine import Setup, codec
+from games.engine.game import IllegalMove
+from games.engine.play import Playthrough
+from games.tables.records import Record, decode_record
+from games.tables.state import decode_table
+
+
+@dataclass
+class StoredStep:
+    version: int
+    at: datetime
+    user_id: int | None
+    key: str
+    record: Record
+
+    @property
+    def by(self):
+        return self.record.action and self.record.action.by
+
+
+def read_database(connection: psycopg.Connection):
+    """Tables and their steps by code, read with plain SQL so that no server has a say."""
+    states = connection.execute("SELECT code, state FROM tables_table")
+    tables = {code: decode_table(state) for code, state in states}
+    steps = defaultdict(list)
+    for code, *columns, record in connection.execute(
+        "SELECT table_id, version, at, user_id, key, record FROM tables_step ORDER BY version"
+    ):
+        steps[code].append(StoredStep(*columns, decode_record(record)))
+    return tables, steps
+
+
+def findings(ledger, tables, steps):
+    found = [f"complaint: {complaint}" for complaint in ledger.complaints]
+    found += _moves_are_stored_once(ledger, steps)
+    found += _what_was_shown_is_stored(ledger, steps)
+    for code in ledger.codes:
+        if code not in tables:
+            found.append(f"lost: the table {code} is not stored.")
+            continue
+        found += _match_replays(tables[code], steps[code])
+        found += _clocks_ran_in_full(tables[code], steps[code])
+        if tables[code].status != "finished":
+            found.append(f"stuck: {code} is {tables[code].status} at {tables[code].version}.")
+    for (code, name), seen in ledger.last_seen.items():
+        if code in tables and (seen and seen["version"]) != tables[code].version:
+            found.append(f"behind: {name} at {code} never saw version {tables[code].version}.")
+    return found
+
+
+def _moves_are_stored_once(ledger, steps):
+    stored = defaultdict(list)
+    for code, table_steps in steps.items():
+        for step in table_steps:
+            if step.by == "player":
+                stored[code, step.user_id, step.key].append(step)
+    for sent in ledger.moves:
+        copies = stored.pop((sent.code, sent.user_id, sent.key), [])
+        name = f"{sent.key} at {sent.code}"
+        if len(copies) > 1:
+            yield f"doubled: {name} is stored {len(copies)} times."
+        elif sent.acknowledged and not copies:
+            yield f"lost: {name} was acknowledged and is not stored."
+        elif sent.acknowledged is False and copies:
+            yield f"unasked: {name} was refused and is stored."
+        for step in copies[:1]:
+            if (step.version, step.record.action.move) != (sent.version + 1, sent.move):
+                yield f"altered: {name} is not stored as it was sent."
+    for (code, _, _), copies in stored.items():
+        yield f"doubled: version {copies[0].version} at {code} is a move that nobody sent."
+
+
+def _what_was_shown_is_stored(ledger, steps):
+    stored = {}
+    for code, table_steps in steps.items():
+        view = {}
+        for step in table_steps:
+            view = stored[code, step.version] = step.record.view or view
+    for (code, version), views in ledger.views.items():
+        if (code, version) not in stored:
+            yield f"lost: version {version} at {code} was shown and is not stored."
+        elif views != [stored[code, version]]:
+            yield f"altered: version {version} at {code} is not stored as it was shown."
+
+
+def _match_replays(table, steps):
+    if [step.version for step in steps] != list(range(1, table.version + 1)):
+        yield f"replay: the steps of {table.code} are not 1 to {table.version}."
+    game = table.game
+    match = Playthrough(game, Setup(table.options, len(table.seats), table.first_seat), table.seed)
+    for step in steps:
+        if step.by:
+            try:
+                match.move(codec.parse_move(game, step.record.action.move))
+            except IllegalMove:
+                yield f"replay: version {step.version} at {table.code} is not a legal move."
+                return
+    if msgspec.to_builtins(match.state) != msgspec.to_builtins(table.play):
+        yield f"replay: the moves of {table.code} do not lead to its stored state."
+
+
+def _clocks_ran_in_full(table, steps):
+    started = None
+    for step in steps:
+        if step.by == "clock" and step.at - started < timedelta(seconds=table.turn_seconds):
+            yield f"clock: version {step.version} at {table.code} timed out early or twice."
+        if step.record.action or any(e["type"] == "clock_reset" for e in step.record.events):
+            started = step.at
