@@ -73,6 +73,9 @@ class ZombieDice(Game[DiceOptions, DiceState]):
     def standing(self, state: DiceState) -> Sequence[int]:
         return rules.ranks(state)
 
+    def teams(self, options: DiceOptions, players: int) -> Sequence[int] | None:
+        return [seat % (players // 2) for seat in range(players)] if options.teams else None
+
     def seating_problem(self, options: DiceOptions, players: int) -> str | None:
         if options.teams and (players < 4 or players % 2):
             return gettext_noop("Teams need an even number of players, and at least four.")

@@ -99,6 +99,11 @@ def test_teams_need_an_even_number_of_four_or_more(players):
     assert GAME.seating_problem(DiceOptions(), players) is None
 
 
+def test_ratings_are_told_who_partners_whom():
+    assert GAME.teams(DiceOptions(teams=True), 6) == [0, 1, 2, 0, 1, 2]
+    assert GAME.teams(DiceOptions(), 6) is None
+
+
 def test_teams_share_a_score_and_partners_alternate():
     match = Match(6, first_seat=4, teams=True)
     order = []

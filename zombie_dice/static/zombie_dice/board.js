@@ -9,6 +9,10 @@ import { describeMove } from "./words.js";
 
 export { describe, describeMove, guide, summary } from "./words.js";
 
+export const resultLinks = ({ match_id }) => [
+  { href: `/matches/${match_id}/review/`, text: gettext("Luck or skill? See the review") },
+];
+
 // Milliseconds for which each moment stays up.
 const PAUSE = { landed: 600, sorted: 380, banked: 900, busted: 1900, announced: 1500 };
 
