@@ -1,10 +1,15 @@
 """The `gamenight` command, which `manage.py` also is."""
 
 import os
+import sys
 from importlib import import_module
 
+import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line
+
+# Commands that an owner may well run before the first `serve`.
+NEED_TABLES = {"createsuperuser", "import_players", "demo"}
 
 
 def load_settings() -> None:
@@ -17,4 +22,10 @@ def load_settings() -> None:
 
 def main() -> None:
     load_settings()
+    if NEED_TABLES.intersection(sys.argv[1:2]) and not {"-h", "--help"}.intersection(sys.argv):
+        django.setup()
+        try:
+            import_module("config.startup").set_up_database()
+        except CommandError as refusal:
+            raise SystemExit(str(refusal)) from None
     execute_from_command_line()

@@ -5,7 +5,7 @@ import io
 from collections.abc import Callable
 from typing import Any
 
-from daphne.server import Server  # isort: skip (it installs the reactor, so it comes first)
+from daphne.server import Server, twisted_loop  # isort: skip (it installs the reactor, so it comes first)
 from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import defer
@@ -103,9 +103,8 @@ class BoundedServer(Server):
     def listen_success(self, port: Any) -> None:
         super().listen_success(port)
         self.port = port
-        loop = asyncio.get_event_loop_policy().get_event_loop()
-        loop.call_soon(runtime.start)
-        loop.call_soon(self.on_ready)
+        twisted_loop.call_soon(runtime.start)
+        twisted_loop.call_soon(self.on_ready)
 
     def listen_error(self, failure: Any) -> None:
         self.failure = str(getattr(failure.value, "socketError", failure.value))

@@ -31,11 +31,11 @@ BOT_SECONDS = environment.seconds("GAMENIGHT_BOT_SECONDS", default=1.5, least=0)
 HEARTBEAT_SECONDS = environment.seconds("GAMENIGHT_HEARTBEAT_SECONDS", default=10, least=0.05)
 IDLE_SECONDS = environment.seconds("GAMENIGHT_IDLE_SECONDS", default=2 * 60 * 60, least=0.1)
 
-# Each thread can hold a database connection: these, the writer, the scheduler and the roll's.
+# Each thread can hold a database connection: these, the writer, scheduler, ledger and roll.
 REQUEST_THREADS = 8
 SOCKET_THREADS = 2
 DATABASES = {
-    "default": environment.database(DATA_DIR, connections=REQUEST_THREADS + SOCKET_THREADS + 3)
+    "default": environment.database(DATA_DIR, connections=REQUEST_THREADS + SOCKET_THREADS + 4)
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

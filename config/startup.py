@@ -63,6 +63,18 @@ def database_errors_explained() -> Iterator[None]:
         raise CommandError(f"Cannot use the database {name}: {cause}") from None
 
 
+def require_database() -> None:
+    """The pool would only say that it waited in vain; a connection of our own says why."""
+    if connection.vendor == "postgresql":
+        psycopg.connect(**connection.get_connection_params()).close()
+
+
+def set_up_database() -> None:
+    """For commands that may be run before the first `serve`."""
+    with database_errors_explained(), open_roll().gate():
+        _migrate()
+
+
 def require_known_migrations(loader: MigrationLoader, applied: list[tuple[str, str]]) -> None:
     for app, name in applied:
         if app in loader.migrated_apps and (app, name) not in loader.disk_migrations:

@@ -1,0 +1,121 @@
+"""Builds the database as the backup knew it, fills it and migrates it, in one transaction."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.apps import apps as installed
+from django.contrib.auth import get_user_model
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import DataError, IntegrityError, connection, connections, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+from config import startup
+from config.backups import archive, sequences
+from games.tables.models import Table
+
+# SQLite takes 32,766 values in one statement.
+VALUES_AT_ONCE = 5_000
+
+
+def holds_data() -> bool:
+    existing = connection.introspection.table_names()
+    kinds: list[type[models.Model]] = [get_user_model(), Table]
+    return any(kind._meta.db_table in existing and kind._base_manager.exists() for kind in kinds)
+
+
+def load(header: archive.Header, body: Iterator[archive.Section | archive.Row]) -> None:
+    loader = MigrationLoader(None)
+    startup.require_known_migrations(loader, header.migrations)
+    if absent := sorted({app for app, _ in header.migrations} - loader.migrated_apps):
+        raise CommandError(f"The backup has data of apps that are not installed: {absent}.")
+    # SQLite can only turn its checks off outside a transaction, and needs that to alter tables.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        _drop_tables()
+        _migrate(header.migrations)
+        stored = archive.stored_models(loader.graph.make_state(header.migrations).apps)  # type: ignore[arg-type]
+        try:
+            _fill(stored, body)
+        except (IntegrityError, DataError, ValidationError, ValueError, TypeError) as error:
+            raise archive.damaged(error) from None
+        _migrate(loader.graph.leaf_nodes())
+        emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
+
+
+def _drop_tables() -> None:
+    """Also those of other releases, but none that another program keeps in this database."""
+    prefixes = ("django_", *(f"{app.label}_" for app in installed.get_app_configs()))
+    known = connection.introspection.django_table_names()
+    cascade = " CASCADE" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            if table in known or table.startswith(prefixes):
+                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
+
+
+def _migrate(targets: list[tuple[str, str]]) -> None:
+    def after_each(action: str, *details: Any) -> None:
+        # PostgreSQL alters no table while checks of its rows are put off.
+        if action == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connections["default"], after_each)
+    executor.migrate(targets)
+
+
+def _fill(stored: list[type[models.Model]], body: Iterator[archive.Section | archive.Row]) -> None:
+    unfilled = {model._meta.label_lower: model for model in stored}
+    filler = None
+    for line in body:
+        if filler and isinstance(line, list):
+            filler.add(line)
+        elif isinstance(line, archive.Section) and line.label in unfilled:
+            if filler:
+                filler.finish()
+            filler = _Filler(unfilled.pop(line.label), line)
+        else:
+            raise archive.damaged("it has rows of a kind that its migrations do not make.")
+    if unfilled or not filler:
+        raise archive.damaged(f"it lacks {', '.join(unfilled)}.")
+    filler.finish()
+    connection.check_constraints()
+
+
+class _Filler:
+    """Plain INSERTs, since saving a model would set its dates anew and send signals."""
+
+    def __init__(self, model: type[models.Model], section: archive.Section) -> None:
+        fields = {field.attname: field for field in archive.stored_fields(model)}
+        if sorted(fields) != sorted(section.columns):
+            raise archive.damaged(f"{section.label} has other columns than its migrations make.")
+        self.model, self.last_id = model, section.last_id
+        self.fields = [fields[column] for column in section.columns]
+        self.database = connections["default"]
+        self.table = self.database.ops.quote_name(model._meta.db_table)
+        self.values: list[Any] = []
+        with self.database.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {self.table}")  # What a migration put there.
+
+    def add(self, row: archive.Row) -> None:
+        for field, value in zip(self.fields, row, strict=True):
+            if value is not None or not field.null:
+                value = field.get_db_prep_value(field.to_python(value), self.database)
+            self.values.append(value)
+        if len(self.values) >= VALUES_AT_ONCE:
+            self._insert()
+
+    def finish(self) -> None:
+        if self.values:
+            self._insert()
+        if self.last_id:
+            sequences.continue_after(self.model, self.last_id)
+
+    def _insert(self) -> None:
+        columns = ", ".join(self.database.ops.quote_name(field.column) for field in self.fields)
+        row = f"({', '.join(['%s'] * len(self.fields))})"
+        rows = ", ".join([row] * (len(self.values) // len(self.fields)))
+        with self.database.cursor() as cursor:
+            cursor.execute(f"INSERT INTO {self.table} ({columns}) VALUES {rows}", self.values)
+        self.values = []

@@ -1,0 +1,70 @@
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
+
+from config import startup
+from config.backups import archive
+from config.backups.dump import dump
+
+
+class Command(BaseCommand):
+    help = "Writes all the data to one file. The service can go on running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "file",
+            nargs="?",
+            default=".",
+            help="a file, a folder (default: this one), or - for standard output",
+        )
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        with startup.database_errors_explained():
+            startup.require_database()
+            try:
+                if file == "-":
+                    return self.to_standard_output()
+                path = self.to_file(Path(file).expanduser())
+            except OSError as error:
+                raise CommandError(f"Cannot write to {file}: {error.strerror}.") from None
+        self.stdout.write(f"Wrote {path} ({path.stat().st_size / 1e6:.2f} MB). Keep it private.")
+
+    def to_standard_output(self) -> None:
+        if sys.stdout.isatty():
+            raise CommandError("A backup is not text. Send the output to a file or a program.")
+        dump(sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+    def to_file(self, path: Path) -> Path:
+        if path.is_dir():
+            path /= f"gamenight-{timezone.now():%Y%m%d-%H%M%S}.jsonl.gz"
+        if path.exists() and not _is_backup(path):
+            raise CommandError(f"{path} exists and is not a backup. Choose another name.")
+        # An earlier backup of this name stays whole until the new one is on the disk.
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        try:
+            with open(descriptor, "wb") as file:
+                dump(file)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        return path
+
+
+def _is_backup(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        try:
+            archive.read(file)
+        except CommandError:
+            return False
+    return True

@@ -1,0 +1,64 @@
+import sys
+from pathlib import Path
+from typing import IO, Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from config import environment, startup
+from config.backups import archive
+from config.backups.load import holds_data, load
+from config.roll import open_roll
+
+
+class Command(BaseCommand):
+    help = "Fills the database from a backup of this or an earlier release: all of it, or nothing."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help="a file that `backup` wrote, or - for standard input")
+        parser.add_argument(
+            "--replace", action="store_true", help="delete the data that is there now"
+        )
+        parser.add_argument(
+            "--while-running",
+            action="store_true",
+            help="go ahead under running servers; they stop, and must be started again",
+        )
+
+    def handle(self, *args: Any, file: str, replace: bool, **options: Any) -> None:
+        with _opened(file) as source, startup.database_errors_explained():
+            header, body = archive.read(source)
+            roll = open_roll()
+            with roll.gate():
+                if roll.entries() and not options["while_running"]:
+                    raise CommandError(
+                        "Game Night is running on this database. Stop it, or add --while-running."
+                    )
+                if holds_data() and not replace:
+                    raise CommandError(
+                        "This database already holds data. Add --replace to delete it and put "
+                        "the backup's in its place."
+                    )
+                load(header, body)
+                self.keep_browsers_signed_in(header)
+        self.stdout.write(f"Restored the backup of {header.created:%Y-%m-%d %H:%M} UTC.")
+
+    def keep_browsers_signed_in(self, header: archive.Header) -> None:
+        if header.key_print == settings.KEY_PRINT:
+            return
+        if header.secret_key and not environment.text("GAMENIGHT_SECRET_KEY"):
+            environment.keep_secret_key(settings.DATA_DIR, header.secret_key)
+        else:
+            self.stderr.write(
+                "The backup was made under another secret key, so browsers are signed out, "
+                "guests for good. To keep them in, set GAMENIGHT_SECRET_KEY to the old key "
+                "before you start the service."
+            )
+
+
+def _opened(file: str) -> IO[bytes]:
+    try:
+        return sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb")
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None

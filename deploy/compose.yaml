@@ -1,0 +1,66 @@
+# Two Game Night processes behind Caddy, on PostgreSQL and Redis. See docs/operating.md.
+name: gamenight
+
+x-web: &web
+  build: ..
+  restart: unless-stopped
+  environment:
+    GAMENIGHT_PUBLIC_URL: ${GAMENIGHT_PUBLIC_URL:?set it in deploy/.env, as https://games.example.com}
+    GAMENIGHT_TRUSTED_PROXIES: "1"
+    GAMENIGHT_METRICS_TOKEN: ${GAMENIGHT_METRICS_TOKEN:-}
+    GAMENIGHT_ALLOWED_ORIGINS: ${GAMENIGHT_ALLOWED_ORIGINS:-}
+    GAMENIGHT_HSTS_SUBDOMAINS: ${GAMENIGHT_HSTS_SUBDOMAINS:-}
+    GAMENIGHT_LOG_LEVEL: ${GAMENIGHT_LOG_LEVEL:-}
+    DATABASE_URL: postgres://gamenight@postgres/gamenight
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
+    REDIS_URL: redis://redis:6379/0
+  volumes:
+    # Both processes find the one generated secret key here.
+    - data:/data
+  depends_on:
+    postgres: { condition: service_healthy }
+    redis: { condition: service_healthy }
+
+services:
+  web1: *web
+  web2: *web
+
+  proxy:
+    image: caddy:2
+    restart: unless-stopped
+    environment:
+      GAMENIGHT_PUBLIC_URL: ${GAMENIGHT_PUBLIC_URL}
+      GAMENIGHT_PROCESSES: web1:8000 web2:8000
+    ports: ["80:80", "443:443"]
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: gamenight
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP: while the image first sets itself up, it answers on its Unix socket only.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=gamenight]
+      interval: 2s
+      retries: 30
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    # It holds nothing that must outlive it.
+    command: [redis-server, --save, ""]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 2s
+      retries: 30
+
+volumes:
+  data:
+  postgres:
+  certificates:
