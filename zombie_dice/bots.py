@@ -6,7 +6,7 @@ from games.engine import BotLevel, Move, Observation, gettext_noop
 from zombie_dice.coach.hints import hint
 from zombie_dice.moves import BUS, ROLL, STOP
 from zombie_dice.odds import bust_chance
-from zombie_dice.solver import assess, standing_of
+from zombie_dice.solver import assess, side_of, sides_in_play, standing_of
 from zombie_dice.view import DiceView
 
 __all__ = ["BOTS", "classic", "expert", "hint", "timid"]
@@ -48,13 +48,9 @@ def expert(observation: Observation, random: Random) -> Move:
 
 def _lead_after_banking(observation: Observation) -> int:
     view: DiceView = observation.view
-    sides = observation.players // 2 if view.teams else observation.players
-    best_rival = max(
-        score
-        for seat, score in enumerate(view.scores)
-        if seat % sides != observation.seat % sides and seat not in view.left
-    )
-    return view.scores[observation.seat] + view.brains - best_rival
+    own = side_of(view, observation.seat)
+    best_rival = max(view.scores[side] for side in sides_in_play(view) if side != own)
+    return view.scores[own] + view.brains - best_rival
 
 
 def _must_push(observation: Observation) -> bool:

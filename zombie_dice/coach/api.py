@@ -1,14 +1,18 @@
 """The coach's routes. Django runs them in worker threads, so the solver blocks no socket."""
 
+from uuid import UUID
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.web import address, limits
+from games.web import address, limits, problems
 from games.web.schema import component
+from zombie_dice.coach import selectors
 from zombie_dice.coach.analysis import DiceAnalysis, DiceAnalysisRequest, analyse
+from zombie_dice.coach.review import DiceReview
 
 ANALYSES_PER_USER = limits.Rate("analyses", 1_000, 60)
 ANALYSES_PER_ADDRESS = limits.Rate("anonymous-analyses", 3_000, 60)
@@ -27,3 +31,19 @@ class AnalysisView(APIView):
         caller = address.caller(request)
         (ANALYSES_PER_USER if caller.user_id else ANALYSES_PER_ADDRESS).hit(caller.key)
         return Response(analyse(request.data))
+
+
+class ReviewView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        operation_id="review_dice_match",
+        responses={
+            200: component(DiceReview),
+            (409, problems.CONTENT_TYPE): component(problems.ProblemDetails),
+        },
+    )
+    def get(self, request: Request, match_id: UUID) -> Response:
+        """What each decision of a Zombie Dice match cost, and what each roll brought."""
+        caller = address.caller(request)
+        return Response(selectors.reviewed_match(match_id, user=request.user, caller=caller)[1])

@@ -15,7 +15,7 @@ from zombie_dice.coach.analysis import DiceWinChance, MoveName, move_name, round
 from zombie_dice.dice import RolledDie
 from zombie_dice.moves import STOP
 from zombie_dice.options import DiceOptions
-from zombie_dice.solver import Assessment, assess, sides_in_play, standing_of, win_chances
+from zombie_dice.solver import Assessment, assess, side_of, sides_in_play, standing_of, win_chances
 from zombie_dice.view import DiceView
 
 Grade = Literal["forced", "best", "good", "inaccuracy", "mistake", "blunder"]
@@ -35,6 +35,7 @@ class Frame(NamedTuple):
 
     view: DiceView
     move: Move | None = None
+    version: int = 0
     # A clock or a stand-in bot made the move for the person in the seat.
     automatic: bool = False
 
@@ -42,7 +43,7 @@ class Frame(NamedTuple):
 class DiceReviewMove(Value, frozen=True):
     """`round`, `scores`, `brains` and `shotgun_total` are those before the move."""
 
-    step: Annotated[int, Meta(description="Its step in the replay; 0 is the set-up.")]
+    version: Annotated[int, Meta(description="The table's version that the move made.")]
     seat: int
     round: int
     scores: tuple[int, ...]
@@ -86,20 +87,26 @@ class DiceReview(Value, frozen=True):
 
 
 class _Moment(NamedTuple):
+    view: DiceView
     # None once the match is over.
     assessment: Assessment | None
     chances: list[float]
 
 
-def review(options: DiceOptions, frames: Sequence[Frame]) -> DiceReview:
-    """`frames` begins with the set-up."""
+def review(
+    options: DiceOptions, frames: Sequence[Frame], ranks: Sequence[int] | None = None
+) -> DiceReview:
+    """`frames` begins with the set-up. A match without `ranks` ends as it last stood."""
     moments = [_moment(frame.view, options) for frame in frames]
     moves = [
-        _judge(step, frames[step - 1].view, frames[step], move, before.assessment, after)
-        for step, (before, after) in enumerate(pairwise(moments), 1)
-        if (move := frames[step].move) is not None and before.assessment
+        _judge(before.view, frame, frame.move, before.assessment, after)
+        for frame, (before, after) in zip(frames[1:], pairwise(moments), strict=True)
+        if frame.move is not None and before.assessment
     ]
-    ends = zip(moments[0].chances, moments[-1].chances, strict=True)
+    last = moments[-1]
+    ends = zip(
+        moments[0].chances, _shares(last.view, ranks) if ranks else last.chances, strict=True
+    )
     return DiceReview(
         exact=all(moment.assessment.exact for moment in moments if moment.assessment),
         seats=[_sum_up(seat, start, end, moves) for seat, (start, end) in enumerate(ends)],
@@ -118,15 +125,19 @@ def _moment(view: DiceView, options: DiceOptions) -> _Moment:
         scores = [view.scores[side] for side in sides]
         by_place = [(score == max(scores)) / scores.count(max(scores)) for score in scores]
     by_side = dict(zip(sides, by_place, strict=True))
-    players = len(view.scores)
-    count = players // 2 if view.teams else players
-    return _Moment(
-        assessment, [0.0 if seat in view.left else by_side[seat % count] for seat in range(players)]
-    )
+    seats = range(len(view.scores))
+    chances = [0.0 if seat in view.left else by_side[side_of(view, seat)] for seat in seats]
+    return _Moment(view, assessment, chances)
+
+
+def _shares(view: DiceView, ranks: Sequence[int]) -> list[float]:
+    """Staff can call time on a match, so its last view need not show the result."""
+    winners = {side_of(view, seat) for seat, rank in enumerate(ranks) if rank == 1}
+    return [(rank == 1) / len(winners) for rank in ranks]
 
 
 def _judge(
-    step: int, view: DiceView, frame: Frame, move: Move, before: Assessment, after: _Moment
+    view: DiceView, frame: Frame, move: Move, before: Assessment, after: _Moment
 ) -> DiceReviewMove:
     seat, roll = view.to_play[0], frame.view.last_roll
     assert roll is not None, "Every move is a roll, or follows one."
@@ -136,7 +147,7 @@ def _judge(
         reached = after.chances[seat]
     cost = max(before.of(before.best) - before.of(move), 0.0)
     return DiceReviewMove(
-        step=step,
+        version=frame.version,
         seat=seat,
         round=view.round,
         scores=view.scores,

@@ -5,13 +5,14 @@ number of threads may share them.
 """
 
 from zombie_dice.solver.assess import Assessment, assess, expected_brains, win_chances
-from zombie_dice.solver.standing import Standing, sides_in_play, standing_of
+from zombie_dice.solver.standing import Standing, side_of, sides_in_play, standing_of
 
 __all__ = [
     "Assessment",
     "Standing",
     "assess",
     "expected_brains",
+    "side_of",
     "sides_in_play",
     "standing_of",
     "win_chances",

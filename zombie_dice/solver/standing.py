@@ -18,20 +18,22 @@ class Standing(NamedTuple):
     waiting: tuple[int, ...] = ()
 
 
+def side_of(view: DiceView, seat: int) -> int:
+    """A side is named by the lowest seat that plays for it."""
+    return seat % (len(view.scores) // 2) if view.teams else seat
+
+
 def sides_in_play(view: DiceView) -> list[int]:
-    """The side at each place. A side is named by the lowest seat that plays for it."""
+    """The side at each place."""
     players = len(view.scores)
-    count = players // 2 if view.teams else players
-    sides = ((view.first_seat + place) % count for place in range(count))
-    return [
-        side for side in sides if any(seat not in view.left for seat in range(side, players, count))
-    ]
+    present = {side_of(view, seat) for seat in range(players) if seat not in view.left}
+    in_order = (side_of(view, (view.first_seat + place) % players) for place in range(players))
+    return [side for side in dict.fromkeys(in_order) if side in present]
 
 
 def standing_of(view: DiceView, options: DiceOptions) -> Standing:
     sides = sides_in_play(view)
-    count = len(view.scores) // 2 if view.teams else len(view.scores)
-    place, *waiting = (sides.index(seat % count) for seat in view.to_play)
+    place, *waiting = (sides.index(side_of(view, seat)) for seat in view.to_play)
     return Standing(
         options,
         tuple([view.scores[side] for side in sides]),

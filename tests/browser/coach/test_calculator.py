@@ -26,7 +26,7 @@ def test_somebody_with_real_dice_gets_the_solved_answer(devices):
     tap(page, "Add Green: a brain", "Add Green: a shotgun")
     expect(verdict).to_contain_text("tap the rest of the roll")
     tap(page, "Add Yellow: a shotgun")
-    expect(verdict).to_contain_text("Stop and bank!")
+    expect(verdict).to_contain_text("Stop!")
     expect(verdict).to_contain_text("Exact")
     expect(verdict).to_contain_text("A roll busts 68.5%")
     expect(win_chance(page, "roll")).to_have_text("49.1%")

@@ -228,19 +228,24 @@ function drawExtras(position) {
 
 function verdict({ best_move, bust_chance, can_stop, exact, win_chance }, position) {
   const advice = {
-    roll: can_stop ? gettext("Roll again!") : gettext("Roll!"),
-    stop: gettext("Stop and bank!"),
-    bus: gettext("Ride the bus!"),
+    roll: gettext("Roll!"),
+    stop: gettext("Stop!"),
+    bus: gettext("Bus!"),
   }[best_move];
   const facts = interpolate(
     ngettext(
-      "Win chance with %(count)s brain at stake. A roll busts %(bust)s.",
-      "Win chance with %(count)s brains at stake. A roll busts %(bust)s.",
+      "Player %(number)s at %(scores)s, %(count)s brain at stake. A roll busts %(bust)s.",
+      "Player %(number)s at %(scores)s, %(count)s brains at stake. A roll busts %(bust)s.",
       position.brains,
     ),
-    { count: position.brains, bust: chance(bust_chance) },
+    {
+      number: position.entry.seat + 1,
+      scores: position.entry.scores.join("–"),
+      count: position.brains,
+      bust: chance(bust_chance),
+    },
   );
-  const kind = exact ? gettext("Exact") : gettext("Estimated");
+  const kind = exact ? gettext("Exact win chance") : gettext("Estimated win chance");
   return [
     h(
       "div",

@@ -5,6 +5,9 @@ import { gettext, percent } from "../../games/js/i18n.js";
 
 const FLAGS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
+// More than these would hide the chart on a phone.
+const MOST_FLAGS = 8;
+
 export const flagOf = (move) => (move.automatic ? null : FLAGS[move.grade]);
 
 /**
@@ -23,11 +26,13 @@ export function createChart(series, moves, onPick) {
       points: [...line(side - 1), ...line(side).reverse()].join(" "),
     });
 
-  const flags = moves.map((move, index) => {
+  const worst = moves.filter(flagOf).sort((a, b) => b.cost - a.cost);
+  const flags = worst.slice(0, MOST_FLAGS).map((move) => {
+    const index = moves.indexOf(move);
     const side = move.seat % sides.length;
     const middle = (edge(index, side - 1) + edge(index, side)) / 2;
     const vars = { x: (index + 1) / last, y: middle };
-    return flagOf(move) && h("span", { class: ["chart-flag", move.grade], vars }, flagOf(move));
+    return h("span", { class: ["chart-flag", move.grade], vars }, flagOf(move));
   });
   const cursor = h("span", { class: "chart-cursor" });
   const pick = (event) => {

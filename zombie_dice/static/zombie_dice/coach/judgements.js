@@ -75,7 +75,7 @@ function summary({ decisions, cost, luck }) {
   else if (cost === 0) play = gettext("Perfect play!");
   else if (cost < 0.03) play = gettext("Very sharp play.");
   else if (cost >= 0.15) play = gettext("Some costly choices.");
-  let dice = gettext("The dice were fair.");
+  let dice = gettext("The dice were about average.");
   if (luck >= 2 * NOTICEABLE_LUCK) dice = gettext("The dice were kind.");
   else if (luck <= -2 * NOTICEABLE_LUCK) dice = gettext("The dice were cruel.");
   return `${play} ${dice}`;

@@ -9,7 +9,7 @@ import { account, decision, diceOf, gradeTag, luckOf, outcome } from "./judgemen
 
 const KEY_MOMENTS = 3;
 
-const { review, players, teams } = pageData("review");
+const { review, players, teams, you } = pageData("review");
 const { moves, seats } = review;
 const part = (id) => document.getElementById(id);
 
@@ -129,7 +129,8 @@ function stepButton(name, label, by) {
   return h("button", props, icon(name));
 }
 
-const costliest = largest(moves.filter(flagOf), (move) => move.cost);
+// A player sees their own slips first.
+const costliest = largest(moves.filter(flagOf), (move) => move.cost + (move.seat === you));
 const swings = largest(
   moves.filter((move) => move.luck),
   (move) => Math.abs(move.luck),
