@@ -8,7 +8,7 @@ import { advance, sceneOf } from "./scene.js";
 import { chain, discardCounts, middle, seats, stillOwed } from "./tabletop.js";
 import { reasonForDraw } from "./words.js";
 
-export { describe, describeMove, guide, summary } from "./words.js";
+export { describe, describeMove, guide, headline, summary } from "./words.js";
 
 export function createBoard(root, shell) {
   const layout = h("div", { class: "nz-layout" });
@@ -57,7 +57,7 @@ export function createBoard(root, shell) {
     return [
       reasonForDraw(scene, name, me) ??
         (scene.to_act !== me && interpolate(waitingFor, { name: name(scene.to_act) })),
-      controls.prompt() ?? stillOwed(scene, name),
+      controls.prompt() ?? (shell.mode !== "tv" && stillOwed(scene, name)),
     ]
       .filter(Boolean)
       .join(" ");
@@ -73,7 +73,8 @@ export function createBoard(root, shell) {
         { class: "nz-table", "data-players": scene.alive.length },
         seats(scene, table, me, (seat) => controls.targetProps(seat)),
         middle(scene, {
-          settled,
+          // The odds are the server's, so they wait for the end of an update.
+          odds: table.view,
           onDraw: controls.draw && (() => shell.send(controls.draw)),
           onDiscards: shell.mode !== "tv" && (() => dialog.showModal()),
         }),

@@ -11,9 +11,6 @@ export function sceneOf(table, me) {
   return structuredClone({ ...table.view, hands });
 }
 
-export const zombiesInPile = (scene) =>
-  scene.deck.zombie - scene.discards.filter((card) => card === "zombie").length;
-
 function putDown(scene, seat, card) {
   const hand = scene.hands[seat];
   hand.splice(hand.lastIndexOf(card), 1);

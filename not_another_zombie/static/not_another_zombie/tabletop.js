@@ -4,7 +4,6 @@ import { h, icon } from "../games/js/dom.js";
 import { gettext, interpolate, listOf, ngettext, percent } from "../games/js/i18n.js";
 import { playerBadge } from "../games/js/players.js";
 import { art, CARDS, miniCard, namedCard } from "./cards.js";
-import { zombiesInPile } from "./scene.js";
 
 // Clockwise from the reader's own seat, as [row, column, width] in a grid of six columns.
 // biome-ignore format: one table size a line
@@ -60,9 +59,9 @@ export function seats(scene, table, me, targetProps) {
 const cardCount = (count) =>
   interpolate(ngettext("%(count)s card", "%(count)s cards", count), { count });
 
-function danger(scene, settled) {
-  const count = zombiesInPile(scene);
-  const lurking = scene.draw_pile
+function danger(view) {
+  const count = view.deck.zombie - view.discards.filter((card) => card === "zombie").length;
+  const lurking = view.draw_pile
     ? interpolate(
         ngettext("%(count)s zombie in the pile", "%(count)s zombies in the pile", count),
         {
@@ -72,20 +71,20 @@ function danger(scene, settled) {
     : gettext("Shuffle next");
   return h(
     "p",
-    { class: ["nz-danger", settled && !scene.zombie_chance && "nz-safe"] },
+    { class: ["nz-danger", !view.zombie_chance && "nz-safe"] },
     art("zombie"),
-    h("b", {}, percent(scene.zombie_chance)),
+    h("b", {}, percent(view.zombie_chance)),
     h("span", {}, lurking),
   );
 }
 
-export function middle(scene, { settled, onDraw, onDiscards }) {
+export function middle(scene, { odds, onDraw, onDiscards }) {
   const clockwise = scene.direction === 1;
-  const fan = scene.discards.slice(onDiscards ? -3 : 0);
+  const fan = scene.discards.slice(onDiscards ? -3 : -1);
   const discards = [
     h(
       "span",
-      { class: "nz-stack", vars: { count: fan.length } },
+      { class: "nz-stack" },
       fan.map((card) => namedCard(card)),
       !fan.length && h("span", { class: "nz-card nz-none" }),
     ),
@@ -117,10 +116,14 @@ export function middle(scene, { settled, onDraw, onDiscards }) {
       scene.draw_pile ? namedCard(null) : h("span", { class: "nz-card nz-none" }),
       h("span", { class: "nz-label" }, cardCount(scene.draw_pile)),
     ),
-    danger(scene, settled),
+    danger(odds),
     onDiscards
       ? h("button", { class: "nz-discards", "data-key": "discards", onclick: onDiscards }, discards)
-      : h("div", { class: "nz-discards" }, discards),
+      : [
+          h("div", { class: "nz-discards" }, discards),
+          // Nobody can tap a TV to look through them, so it lays the older discards out.
+          h("div", { class: "nz-older" }, scene.discards.slice(0, -1).reverse().map(miniCard)),
+        ],
   );
 }
 

@@ -9,10 +9,10 @@ function drew(event) {
   if (event.card === "zombie") return [gettext("%(name)s draws… a ZOMBIE!"), "bad", "zombie"];
   if (event.cause) {
     return event.card
-      ? [gettext("%(cause)s makes %(name)s draw: %(card)s")]
-      : [gettext("%(cause)s makes %(name)s draw.")];
+      ? [gettext("“%(cause)s” makes %(name)s draw. It is “%(card)s”.")]
+      : [gettext("“%(cause)s” makes %(name)s draw.")];
   }
-  return event.card ? [gettext("%(name)s draws: %(card)s")] : [gettext("%(name)s draws a card.")];
+  return event.card ? [gettext("%(name)s draws “%(card)s”.")] : [gettext("%(name)s draws a card.")];
 }
 
 const inTurn = (memo, key, lines) => {
@@ -22,22 +22,22 @@ const inTurn = (memo, key, lines) => {
 
 // Each gives [text, tone, picture].
 const LINES = {
-  dealt: ({ card }) => card && [gettext("%(name)s is dealt: %(card)s")],
+  dealt: ({ card }) => card && [gettext("%(name)s is dealt “%(card)s”.")],
   drew,
   played: ({ card, target }) => [
     target === undefined
-      ? gettext("%(name)s plays %(card)s")
-      : gettext("%(name)s picks %(target)s for %(card)s"),
+      ? gettext("%(name)s plays “%(card)s”.")
+      : gettext("%(name)s plays “%(card)s” on %(target)s."),
     null,
     card,
   ],
-  discarded: () => [gettext("%(name)s discards %(card)s")],
+  discarded: () => [gettext("%(name)s discards “%(card)s”.")],
   reversed: ({ direction }) => [
     direction === 1 ? gettext("Play now runs clockwise.") : gettext("Play now runs anticlockwise."),
   ],
   traded: ({ gave }) => [
     gave
-      ? gettext("%(name)s gives %(gave)s and gets %(got)s from %(target)s.")
+      ? gettext("%(name)s gives “%(gave)s” and gets “%(got)s” from %(target)s.")
       : gettext("%(name)s and %(target)s swap cards."),
   ],
   searched: ({ found }) =>
@@ -93,13 +93,20 @@ export function describe(event, { name, memo }) {
 export function describeMove({ type, card, target }, table) {
   if (type === "draw") return gettext("Draw a card");
   const values = { card: cardName(card), name: table.seats[target]?.name };
-  if (type === "discard") return interpolate(gettext("Discard %(card)s"), values);
-  if (!values.name) return interpolate(gettext("Play %(card)s"), values);
-  return interpolate(gettext("Pick %(name)s for %(card)s"), values);
+  if (type === "discard") return interpolate(gettext("Discard “%(card)s”"), values);
+  if (!values.name) return interpolate(gettext("Play “%(card)s”"), values);
+  return interpolate(gettext("Play “%(card)s” on %(name)s"), values);
 }
 
 export const summary = (seat, { view }) =>
   view.alive[seat] ? gettext("survived") : gettext("out");
+
+/** For the page's banner: in a forced draw, the seat to act is not the one whose turn it is. */
+export function headline({ view, seats }, mine) {
+  if (view.to_act === view.turn_seat) return null;
+  if (mine) return gettext("You must choose!");
+  return interpolate(gettext("%(name)s must choose"), { name: seats[view.to_act].name });
+}
 
 /** Why the seat to act has a choice to make, if a card made them draw. */
 export function reasonForDraw({ chain, to_act }, name, me) {
@@ -123,7 +130,7 @@ export function reasonForDraw({ chain, to_act }, name, me) {
 export function guide({ view, you }, { moves }) {
   if (!you?.hand || !view.alive[you.seat]) return null;
   if (!you.legal_moves.length) {
-    if (!moves) {
+    if (moves < 2) {
       return { text: gettext("Stay alive the longest! Only you can see the card that you hold.") };
     }
     return {

@@ -1,0 +1,153 @@
+"""The board by itself, fed with tables that the engine makes."""
+
+import json
+import re
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from games.engine.codec import to_json_value
+from not_another_zombie.events import EVENT_TYPES
+from not_another_zombie.game import GAME
+from not_another_zombie.state import Play
+from tests.not_another_zombie.scene import Scene, new_match
+from tests.support.browser import check_page, check_tv
+from tests.support.players import CARDS
+
+STATIC = "/static/not_another_zombie"
+REPLAY = "replay"
+
+
+def snapshot(match, reader):
+    """`reader` is a seat, None for a spectator, or REPLAY."""
+    state, players = match.state, range(match.setup.players)
+    table = {
+        "status": "playing",
+        "seats": [{"seat": seat, "name": f"Wolfgang-Maximilian no. {seat}"} for seat in players],
+        "view": GAME.view(state),
+    }
+    if reader == REPLAY:
+        table["hidden"] = GAME.reveal(state)
+    elif reader is not None:
+        moves = GAME.legal_moves(state) if reader == match.to_act else []
+        table["you"] = {"seat": reader, "hand": state.hands[reader], "legal_moves": moves}
+    return to_json_value(table)
+
+
+def updates(match, reader):
+    random = Random(match.seed)
+    while match.result is None:
+        before = snapshot(match, reader)
+        if random.random() < 0.02:
+            step = match.leave(match.to_act)
+        else:
+            step = match.move(random.choice(GAME.legal_moves(match.state)))
+        events = [e if reader == REPLAY else GAME.show_event(e, reader) for e in step.events]
+        yield {"before": before, "events": to_json_value(events), "after": snapshot(match, reader)}
+
+
+def open_without_its_script(page, server, end=""):
+    """A table's page with all its styles, in which nothing but the test draws."""
+    empty = {"body": "", "content_type": "text/javascript"}
+    page.route(re.compile(r"/table/(page|tv)\.js"), lambda route: route.fulfill(**empty))
+    page.goto(f"/t/{server.guest().create(CARDS)}/{end}")
+    return page
+
+
+def show(page, table, mode):
+    """Moves that the board sends land in `sent`."""
+    page.evaluate(
+        """async ([table, mode, script]) => {
+            const { Stage } = await import("/static/games/js/stage.js");
+            const root = document.getElementById("board");
+            for (const each of root.parentElement.children) each.hidden = each !== root;
+            window.sent = [];
+            const send = (move) => sent.push(move);
+            window.stage = new Stage(root, await import(script), { mode, send });
+            await stage.jump(table);
+        }""",
+        [table, mode, f"{STATIC}/board.js"],
+    )
+
+
+def crowded_scene():
+    """Six long names, a chain of four, and nearly every card among the discards."""
+    hands = ["all_together_now", "weapon", "skip", "trade", "reverse", "weapon"]
+    pile = "skip special_delivery take_a_chance special_delivery no_weapons_allowed"
+    discards = "zombie weapon trade reverse take_a_chance no_weapons_allowed"
+    scene = Scene(hands, pile, under="zombie", discards=discards).draw().play("all_together_now")
+    return scene.play("special_delivery", 3).play("take_a_chance").play("special_delivery", 1)
+
+
+@pytest.fixture
+def phone(devices, server):
+    return open_without_its_script(devices.phone(), server)
+
+
+def test_events_alone_lead_from_each_picture_to_the_next_and_all_have_words(phone):
+    steps = [
+        update
+        for seed, reader in enumerate([0, None, REPLAY] * 5)
+        for update in updates(new_match(2 + seed % 5, seed, skip_before_draw=True), reader)
+    ]
+    happened = {event["type"] for step in steps for event in step["events"]}
+    every_kind = {kind.__struct_config__.tag for kind in EVENT_TYPES}
+    assert every_kind - happened == {"dealt", "move_limit_reached"}
+    faults = phone.evaluate(
+        """async ([steps, folder]) => {
+            const { advance, sceneOf } = await import(`${folder}/scene.js`);
+            const { describe } = await import(`${folder}/words.js`);
+            const picture = (s) => JSON.stringify([
+                s.hands.map((hand) => hand.toSorted()), s.discards, s.draw_pile, s.alive,
+                s.direction, s.turn_seat,
+            ]);
+            return JSON.parse(steps).filter(({ before, events, after }) => {
+                const scene = sceneOf(before, before.you?.seat);
+                for (const event of events) advance(scene, event);
+                const lines = events.filter(({ type }) => type !== "turn_began")
+                    .map((event) => describe(event, { name: (seat) => `P${seat}`, memo: {} }).text);
+                return picture(scene) !== picture(sceneOf(after, after.you?.seat))
+                    || /%\\(|undefined/.test(lines.join());
+            }).slice(0, 1);
+        }""",
+        [json.dumps(steps), STATIC],
+    )
+    assert faults == []
+
+
+def test_a_crowded_table_fits_a_phone_and_a_tv(devices, server, phone):
+    scene = crowded_scene()
+    show(phone, snapshot(scene, 1), "play")
+    expect(phone.locator(".nz-target")).to_have_count(5)
+    check_page(phone, "cards-crowded")
+    phone.locator('[data-seat="5"] button').tap()
+    assert phone.evaluate("sent") == to_json_value([Play("no_weapons_allowed", 5)])
+
+    tv = open_without_its_script(devices.tv(), server, "tv/")
+    # Even a table that came with a hand must not put it on the TV.
+    show(tv, snapshot(scene, 1), "tv")
+    expect(tv.locator(".nz-held .nz-back")).to_have_count(7)
+    expect(tv.locator(".nz-stack .nz-card, .nz-older .nz-card")).to_have_count(10)
+    check_tv(tv, "cards-crowded-tv")
+
+
+def test_a_replay_shows_every_hand(phone):
+    show(phone, snapshot(crowded_scene(), REPLAY), "replay")
+    expect(phone.locator(".nz-held .nz-back")).to_have_count(0)
+    expect(phone.locator('[data-seat="3"]').get_by_role("img", name="Trade")).to_be_visible()
+    check_page(phone, "cards-replay")
+
+
+def test_skip_before_the_draw_and_a_hint(phone):
+    scene = Scene(["skip", "weapon"], "trade", skip_before_draw=True)
+    show(phone, snapshot(scene, 0), "play")
+    phone.get_by_role("button", name="Play Skip").tap()
+    assert phone.evaluate("sent") == to_json_value([Play("skip")])
+
+    show(phone, snapshot(scene.draw(), 0), "play")
+    phone.evaluate("move => stage.showHint({move})", to_json_value(Play("trade", 1)))
+    expect(phone.locator("button.nz-own[aria-pressed=true]")).to_contain_text("Trade")
+    check_page(phone, "cards-hint")
+    phone.locator(".board-actions .hinted").tap()
+    assert phone.evaluate("sent") == to_json_value([Play("trade", 1)])
