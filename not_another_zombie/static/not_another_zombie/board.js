@@ -5,7 +5,7 @@ import { gettext, interpolate } from "../games/js/i18n.js";
 import { Controls } from "./controls.js";
 import { moments } from "./moments.js";
 import { advance, sceneOf } from "./scene.js";
-import { chain, discardCounts, middle, seats, stillOwed } from "./tabletop.js";
+import { chain, discardCounts, middle, seats } from "./tabletop.js";
 import { reasonForDraw } from "./words.js";
 
 export { describe, describeMove, guide, headline, summary } from "./words.js";
@@ -57,7 +57,7 @@ export function createBoard(root, shell) {
     return [
       reasonForDraw(scene, name, me) ??
         (scene.to_act !== me && interpolate(waitingFor, { name: name(scene.to_act) })),
-      controls.prompt() ?? (shell.mode !== "tv" && stillOwed(scene, name)),
+      controls.prompt(),
     ]
       .filter(Boolean)
       .join(" ");

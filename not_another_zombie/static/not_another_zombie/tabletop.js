@@ -1,7 +1,7 @@
 // What everyone sees: the seats in a ring, the two piles, the direction and the forced draws.
 
 import { h, icon } from "../games/js/dom.js";
-import { gettext, interpolate, listOf, ngettext, percent } from "../games/js/i18n.js";
+import { gettext, interpolate, ngettext, percent } from "../games/js/i18n.js";
 import { playerBadge } from "../games/js/players.js";
 import { art, CARDS, miniCard, namedCard } from "./cards.js";
 
@@ -131,23 +131,17 @@ export function middle(scene, { odds, onDraw, onDiscards }) {
 export function chain(scene, name) {
   if (!scene.chain.length) return null;
   const hidden = Math.max(0, scene.chain.length - CHAIN_STEPS_SHOWN);
+  // Each step's player is the one who drew in the step before, so only the first is named.
   const steps = scene.chain
     .slice(hidden)
-    .map(({ seat, card, drawer }) =>
-      h("li", {}, h("bdi", {}, name(seat)), miniCard(card), h("bdi", {}, name(drawer))),
+    .map(({ seat, card, drawer }, place) =>
+      h("li", {}, !place && h("bdi", {}, name(seat)), miniCard(card), h("bdi", {}, name(drawer))),
     );
   return h(
     "ol",
     { class: "nz-chain", start: hidden + 1, "aria-label": gettext("Forced draws") },
     steps,
   );
-}
-
-export function stillOwed(scene, name) {
-  const owed = scene.chain.flatMap((link) => link.owed).filter((seat) => scene.alive[seat]);
-  if (!owed.length) return null;
-  const names = listOf([...new Set(owed)].map(name));
-  return interpolate(gettext("Still to draw: %(names)s."), { names });
 }
 
 /** For each kind of card: how many are among the discards, out of how many. */

@@ -146,7 +146,7 @@ export function guide({ view, you }, { moves }) {
     };
   }
   if (view.turn_seat !== you.seat) {
-    return { text: gettext("It is not your turn, so you may use only the card just drawn.") };
+    return { text: gettext("Out of turn, you may use only the new card.") };
   }
   return {
     text: you.hand.includes("weapon")

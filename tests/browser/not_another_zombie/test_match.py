@@ -21,6 +21,15 @@ from tests.support.players import CARDS
 MARKUP = "<img src=x onerror=f()>"
 BOX = {"zombie": 5, "weapon": 3, "special_delivery": 3, "reverse": 4, "trade": 3}
 DELIVERY = Play("special_delivery", 2)
+# A moment lasts about a second, which polling could miss on a busy machine.
+RECORD_MOMENTS = """() => {
+    window.moments = [];
+    new MutationObserver((changes) => moments.push(...changes
+        .flatMap((change) => [...change.addedNodes])
+        .filter((node) => node.matches?.(".nz-moment"))
+        .map((node) => node.querySelector("p b").textContent)
+    )).observe(document.getElementById("board"), { childList: true, subtree: true });
+}"""
 
 
 def eventful_seed():
@@ -66,6 +75,7 @@ def test_a_whole_match(devices, server, wifi):
         expect(tv.locator(".nz-held .nz-mini:not(.nz-back, .nz-none), .nz-hand")).to_have_count(0)
 
     settle(ana, bo, cy, tv)
+    tv.evaluate(RECORD_MOMENTS)
     expect(bo.locator(".nz-hand")).to_contain_text("Weapon")
     expect(bo.locator(".nz-held .nz-back")).to_have_count(2)
     expect(tv.locator(".nz-seats")).to_contain_text(MARKUP)
@@ -104,13 +114,10 @@ def test_a_whole_match(devices, server, wifi):
     bo.get_by_role("dialog").get_by_role("button", name="Close").tap()
 
     bo.get_by_role("button", name="Draw a card").tap()
-    expect(tv.locator(".nz-moment-zombie")).to_contain_text("Does Bo have a weapon?")
-    expect(tv.locator(".nz-moment-bonk")).to_contain_text("A weapon saves Bo.")
     settle(bo, cy, tv)
     expect(bo.locator(".nz-hand")).to_have_text("No card")
 
     cy.locator(".nz-pile").tap()
-    expect(tv.locator(".nz-moment-out")).to_contain_text(f"{MARKUP} is out.")
     settle(ana, cy, tv)
     expect(cy.locator("#board")).to_contain_text("You are out")
     check_page(cy, "cards-out")
@@ -122,6 +129,11 @@ def test_a_whole_match(devices, server, wifi):
         expect(page.locator("main")).to_contain_text("Bo wins!")
         expect(page.locator('img[src="x"]')).to_have_count(0)
     check_page(bo, "cards-result")
+    assert tv.evaluate("moments") == [
+        f"Ana picks {MARKUP}",
+        *("ZOMBIE!", "BONK!"),
+        *("ZOMBIE!", "CHOMP!") * 2,
+    ]
 
 
 def test_the_rules_page(devices):
