@@ -26,12 +26,15 @@ class DiceOptions(Options, frozen=True):
         Ending,
         Meta(
             title=gettext_noop("Ending"),
-            description=gettext_noop("What happens once somebody has banked enough brains."),
+            description=gettext_noop(
+                "Once somebody reaches the goal, last chance gives all the others one more turn, "
+                "and sudden death ends the match at once."
+            ),
             extra_json_schema={
                 "x-labels": {
                     "finish_round": gettext_noop("Finish the round"),
-                    "last_chance": gettext_noop("Last chance: one more turn for all the others"),
-                    "sudden_death": gettext_noop("Sudden death: first to the goal wins"),
+                    "last_chance": gettext_noop("Last chance"),
+                    "sudden_death": gettext_noop("Sudden death"),
                 }
             },
         ),
@@ -40,12 +43,12 @@ class DiceOptions(Options, frozen=True):
         Tiebreak,
         Meta(
             title=gettext_noop("Tiebreak"),
-            description=gettext_noop("What happens when the leaders finish level."),
+            description=gettext_noop("For leaders who finish level. A roll-off is one roll each."),
             extra_json_schema={
                 "x-labels": {
-                    "extra_round": gettext_noop("The leaders play an extra round"),
-                    "shared": gettext_noop("The leaders share the win"),
-                    "roll_off": gettext_noop("Roll-off: one roll each"),
+                    "extra_round": gettext_noop("Extra round"),
+                    "shared": gettext_noop("Shared win"),
+                    "roll_off": gettext_noop("Roll-off"),
                 }
             },
         ),
@@ -62,11 +65,14 @@ class DiceOptions(Options, frozen=True):
         Meta(
             max_length=8,
             title=gettext_noop("Expansions"),
-            description=gettext_noop("Both together make the Horde Edition."),
+            description=gettext_noop(
+                "Double Feature brings the Hunk, the Hottie and Santa, and the School Bus is "
+                "one big, risky die. Together they make the Horde Edition."
+            ),
             extra_json_schema={
                 "x-labels": {
-                    "double_feature": gettext_noop("Double Feature: Hunk, Hottie and Santa"),
-                    "school_bus": gettext_noop("School Bus: one big, risky die"),
+                    "double_feature": gettext_noop("Double Feature"),
+                    "school_bus": gettext_noop("School Bus"),
                 }
             },
         ),

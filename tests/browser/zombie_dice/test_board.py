@@ -33,7 +33,7 @@ def table_of(match, seated=True):
 
 def mount(page, mode, match):
     """Runs the board by itself, on a page that has the site's styles and policy."""
-    page.goto("/rules/zombie-dice/")
+    page.goto("/rules/")
     page.add_style_tag(url="/static/zombie_dice/board.css")
     page.evaluate(
         """async ([mode, table]) => {
@@ -81,7 +81,7 @@ def test_the_busiest_boards_fit_a_phone_and_the_tv(devices):
         aim = "win" if name == "three" else "lead"
         expect(tv.locator(".phase")).to_have_text(f"Last round! {NAMES[2]} needs 14 to {aim}")
         expect(tv.locator(".lane-needs")).to_have_count(len(match.view["to_play"]))
-        expect(tv.locator(".effects li")).to_have_text(["4 to bust", "On the bus", "1 left behind"])
+        expect(tv.locator(".effects li")).to_have_text(["4 to bust", "On the bus", "1 aside"])
         check_page(phone, f"dice-{name}-phone")
         check_tv(tv, f"dice-{name}-tv")
 
@@ -90,6 +90,8 @@ def test_the_busiest_boards_fit_a_phone_and_the_tv(devices):
     assert [move["type"] for move in phone.evaluate("sent")] == ["bus", "roll", "stop"]
 
     show(phone, Match(show_odds=False))
+    expect(phone.get_by_role("button", name="Stop")).to_be_focused()
+    expect(phone.get_by_role("button", name="Bus")).to_have_count(0)
     expect(phone.locator(".odds")).to_have_count(0)
     expect(phone.locator(".cup li")).to_have_text(["Green 6", "Yellow 4", "Red 3"])
 

@@ -1,11 +1,11 @@
 // The Zombie Dice board, for a phone, the TV and the replay.
 
 import { byKey, fill, h } from "../games/js/dom.js";
-import { gettext, interpolate } from "../games/js/i18n.js";
+import { gettext } from "../games/js/i18n.js";
+import { createActions } from "./actions.js";
 import { sortIntoTrays, tumble, withRoll } from "./motion.js";
 import { cup, felt, odds, trays } from "./pieces.js";
 import { phaseLine, phaseName, race } from "./race.js";
-import { describeMove } from "./words.js";
 
 export { describe, describeMove, guide, summary } from "./words.js";
 
@@ -16,51 +16,20 @@ export const resultLinks = ({ match_id }) => [
 // Milliseconds for which each moment stays up.
 const PAUSE = { landed: 600, sorted: 380, banked: 900, busted: 1900, announced: 1500 };
 
-function actions(table, view, send) {
-  if (!table.you || table.status !== "playing" || view.left.includes(table.you.seat)) return null;
-  const button = (type, look, detail) => {
-    const move = table.you.legal_moves.find((legal) => legal.type === type);
-    return h(
-      "button",
-      {
-        class: ["button big", look],
-        "data-key": type,
-        "data-hotkey": type[0],
-        "aria-keyshortcuts": type[0].toUpperCase(),
-        // Not `disabled`, which would drop the keyboard's focus at the end of every turn.
-        "aria-disabled": !move,
-        onclick: () => move && send(move),
-      },
-      h("span", {}, describeMove({ type }, { view })),
-      move && detail && [" ", h("small", {}, detail)],
-      h("kbd", { "aria-hidden": true }, type[0].toUpperCase()),
-    );
-  };
-  return h(
-    "div",
-    { class: "board-actions" },
-    button("roll", "primary", view.on_bus && gettext("and roll")),
-    view.bus && button("bus", "by-bus", view.on_bus ? gettext("the bus") : gettext("hop on")),
-    button("stop", "accent", interpolate(gettext("bank %(brains)s"), view)),
-  );
-}
-
 export function createBoard(root, shell) {
+  const picture = h("div", { class: "zombie-dice" });
+  const actions = createActions(shell.send);
   let table;
   let shown;
+  fill(root, picture, actions.element);
 
   function draw(view) {
     shown = view;
     fill(
-      root,
-      h(
-        "div",
-        { class: "zombie-dice" },
-        phaseLine(table, view),
-        race(table, view),
-        h("div", { class: "turn" }, felt(table, view), trays(view), cup(view), odds(view)),
-      ),
-      actions(table, view, shell.send),
+      picture,
+      phaseLine(table, view),
+      race(table, view),
+      h("div", { class: "turn" }, felt(table, view), trays(view), cup(view), odds(view)),
     );
   }
 
@@ -93,6 +62,7 @@ export function createBoard(root, shell) {
   return {
     render(next) {
       table = next;
+      actions.update(table);
       // Staff can call time, which ends a match in the middle of a turn.
       draw(next.result ? { ...next.view, phase: "over", to_play: [] } : next.view);
     },

@@ -32,7 +32,7 @@ function effects(view) {
     view.helmet && tag("helmet", gettext("4 to bust")),
     view.drink && tag("energy_drink", gettext("Green can't run")),
     view.on_bus && tag("bus", gettext("On the bus")),
-    count > 0 && tag("footsteps", interpolate(gettext("%(count)s left behind"), { count })),
+    count > 0 && tag("footsteps", interpolate(gettext("%(count)s aside"), { count })),
   ].filter(Boolean);
   return tags.length > 0 && h("ul", { class: "effects" }, tags);
 }

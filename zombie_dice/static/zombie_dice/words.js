@@ -152,14 +152,15 @@ function closingTip({ ended }, goal) {
 }
 
 function decisionTip(view, moves) {
-  if (view.shotgun_total === view.shotgun_limit - 1) {
-    return gettext("Careful! One more shotgun and this turn's brains are gone. Stop keeps them.");
-  }
   if (moves <= 1) {
     return gettext(
       "Brains are points. Footsteps roll again. Three shotguns lose the turn. Roll on, or Stop to keep your brains.",
     );
   }
+  if (view.shotgun_total === view.shotgun_limit - 1) {
+    return gettext("Careful! One more shotgun and this turn's brains are gone. Stop keeps them.");
+  }
+  if (view.on_bus) return gettext("Stay on to roll the big bus die again, get off, or Stop.");
   const colours = gettext("Round green dice are tasty. Spiky red ones shoot back.");
   if (view.bust_chance === null) return colours;
   const risk = gettext("Your next roll has a %(chance)s chance to bust.");
