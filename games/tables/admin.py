@@ -1,13 +1,12 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.tables import staff
 from games.tables.models import Table
-from games.tables.state import decode_table
+from games.tables.state import decode_shell
 
 
 @admin.register(Table)
@@ -22,13 +21,17 @@ class TableAdmin(admin.ModelAdmin):
 
     @admin.display(description=_("players"))
     def players(self, row: Table) -> str:
-        return ", ".join(seat.name for seat in decode_table(row.state).seats)
+        return ", ".join(seat.name for seat in decode_shell(row.state).seats)
 
     @admin.action(description=_("Close the selected tables"), permissions=["close"])
-    def close(self, request: HttpRequest, rows: QuerySet[Table]) -> None:
-        for row in rows.exclude(status="closed"):
+    def close(self, request: HttpRequest, rows: Any) -> None:
+        for row in rows.playable().exclude(status="closed"):
             staff.close(code=row.code)
             self.log_change(request, row, "Closed.")
+
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
+        # By default any field can be filtered on, which would spell out the seed letter by letter.
+        return lookup.partition("__")[0] in self.list_filter
 
     def has_close_permission(self, request: HttpRequest) -> bool:
         return super().has_change_permission(request)

@@ -2,7 +2,14 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from games.engine import registry
 from games.web import codes, limits
+
+
+class TableQuerySet(models.QuerySet["Table"]):
+    def playable(self) -> "TableQuerySet":
+        """Tables of a game that was uninstalled are kept, out of sight, until it is back."""
+        return self.filter(game__in=registry.slugs())
 
 
 class Table(models.Model):
@@ -21,6 +28,8 @@ class Table(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     # When a player's socket was last known to be open.
     seen_at = models.DateTimeField(default=timezone.now)
+
+    objects = TableQuerySet.as_manager()
 
     class Meta:
         indexes = [

@@ -9,7 +9,6 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import InterfaceError, OperationalError, connection
-from django.db.models import Min
 from django.utils import timezone
 
 from games.tables import advice, selectors, services, storage, turns, writer
@@ -32,7 +31,7 @@ _thread: threading.Thread | None = None
 
 def run_due(now: datetime | None = None) -> int:
     """Acts once on each table that is due, and says how many were."""
-    due = Table.objects.filter(due_at__lte=now or timezone.now()).order_by("due_at")
+    due = Table.objects.playable().filter(due_at__lte=now or timezone.now()).order_by("due_at")
     rows = list(due.values_list("code", "version", "state", "seen_at")[:BATCH])
     for code, version, state, seen_at in rows:
         try:
@@ -47,7 +46,9 @@ def run_due(now: datetime | None = None) -> int:
 
 def reset_clocks() -> None:
     """Nobody loses a turn to the time for which the server was away."""
-    for code, state in list(Table.objects.filter(status="playing").values_list("code", "state")):
+    for code, state in list(
+        Table.objects.playable().filter(status="playing").values_list("code", "state")
+    ):
         try:
             if decode_table(state).deadline:
                 services.change(code, turns.reset_clock)
@@ -109,7 +110,8 @@ def _is_outage(error: Exception) -> bool:
 
 
 def _seconds_until_due() -> float:
-    first = Table.objects.filter(due_at__isnull=False).aggregate(first=Min("due_at"))["first"]
+    due = Table.objects.playable().filter(due_at__isnull=False).order_by("due_at")
+    first = due.values_list("due_at", flat=True).first()
     wait = LONGEST_SLEEP if first is None else (first - timezone.now()).total_seconds()
     return min(max(wait, 0), LONGEST_SLEEP)
 

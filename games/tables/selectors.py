@@ -34,7 +34,7 @@ def states(rows: QuerySet[Table]) -> list[TableState]:
 
 
 def get_table(code: str) -> TableState | None:
-    return next(iter(states(Table.objects.filter(code=code))), None)
+    return next(iter(states(Table.objects.playable().filter(code=code))), None)
 
 
 def locked_table(code: str) -> TableState:
@@ -50,7 +50,7 @@ def find_table(typed_code: str, *, caller: Caller) -> TableState:
 
 
 def public_tables(*, game: str | None = None, status: str | None = None) -> QuerySet[Table]:
-    rows = Table.objects.filter(public=True, status__in=[status] if status else OPEN)
+    rows = Table.objects.playable().filter(public=True, status__in=[status] if status else OPEN)
     return rows.filter(game=game) if game else rows
 
 
@@ -61,7 +61,7 @@ def lobby_tables() -> list[TableState]:
 
 
 def tables_of(user_id: int) -> QuerySet[Table]:
-    return Table.objects.filter(places__user_id=user_id)
+    return Table.objects.playable().filter(places__user_id=user_id)
 
 
 def codes_of(user_id: int) -> list[str]:

@@ -36,8 +36,8 @@ def rename_seat(*, code: str, seat: int, name: str) -> TableState:
     return change(code, seating.rename, seat=seat, name=clean_name(name))
 
 
-def rename_person(*, user_id: int, name: str, codes: list[str] | None = None) -> None:
-    """At these tables, closed ones too; by default at the open ones where they sit."""
+def rename_person(*, user_id: int, name: str) -> None:
+    """At the open tables where they sit."""
     name = clean_name(name)
 
     def decide(draft: Draft) -> None:
@@ -45,7 +45,7 @@ def rename_person(*, user_id: int, name: str, codes: list[str] | None = None) ->
             if seat.user_id == user_id:
                 seating.rename(draft, seat=number, name=name)
 
-    for code in selectors.codes_of(user_id) if codes is None else codes:
+    for code in sorted(selectors.codes_of(user_id)):
         change(code, decide)
 
 

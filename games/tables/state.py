@@ -124,11 +124,12 @@ def idle_time() -> timedelta:
     return timedelta(seconds=settings.IDLE_SECONDS)
 
 
-_decode = msgspec.json.Decoder(TableState).decode
+# Without the game: `options` and `play` stay plain JSON.
+decode_shell = msgspec.json.Decoder(TableState).decode
 
 
 def decode_table(stored: str) -> TableState:
-    table = _decode(stored)
+    table = decode_shell(stored)
     game = table.game
     play = (
         None if table.play is None else msgspec.convert(table.play, game.state_type, str_keys=True)
