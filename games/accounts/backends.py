@@ -27,16 +27,16 @@ class PasswordBackend(ModelBackend):
             return None
         key = username_key(username)
         origin = address.request_address(request) if request else ""
+        known = User.objects.filter(username_key=key).first()
         # By account and address together: one child's typing locks out neither the shop,
-        # nor, from outside, the owner.
+        # nor, from outside, the owner. A new password starts a new count.
         counts = [
-            (limits.WRONG_PASSWORDS_PER_ACCOUNT, (key, origin)),
+            (limits.WRONG_PASSWORDS_PER_ACCOUNT, (key, origin, known and known.password)),
             (limits.WRONG_PASSWORDS_PER_ADDRESS, origin),
         ]
         for rate, who in counts:
             rate.check(who)
-        stored = User.objects.filter(username_key=key).values_list("username", flat=True).first()
-        user = super().authenticate(request, stored or username, password)
+        user = super().authenticate(request, known.username if known else username, password)
         if user is None:
             for rate, who in counts:
                 rate.hit(who)

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from django.conf import settings
+from django.contrib import auth
 from django.db import OperationalError
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -22,9 +23,9 @@ SESSION_FIELD = "device"
 SEEN_PRECISION = timedelta(hours=1)
 
 
-def issue_token(*, user: User, label: str = "") -> str:
+def issue_token(*, user: User, label: str = "", vouched: bool = False) -> str:
     token = secrets.token_urlsafe(32)
-    Device.objects.create(user=user, token_digest=digest(token), label=label)
+    Device.objects.create(user=user, token_digest=digest(token), label=label, vouched=vouched)
     return token
 
 
@@ -60,13 +61,29 @@ def still_live(device_ids: Iterable[int]) -> set[int]:
     return live
 
 
+def device_of(request: Any) -> Device:
+    """The device of a request that is signed in, by token or by cookie."""
+    return getattr(request, "auth", None) or request.device
+
+
+def sign_in_browser(request: Any, user: User, *, vouched: bool = False) -> None:
+    auth.login(request, user)
+    if vouched:
+        request.device.vouched = True
+        request.device.save(update_fields=["vouched"])
+
+
 def remember_browser(*, request: HttpRequest, user: User, **kwargs: Any) -> None:
     forget_browser(request=request)
-    request.session[SESSION_FIELD] = Device.objects.create(user=user, label=label_of(request)).pk
+    device = Device.objects.create(user=user, label=label_of(request))
+    request.session[SESSION_FIELD] = device.pk
+    request.device = device  # type: ignore[attr-defined]
 
 
 def forget_browser(*, request: HttpRequest, **kwargs: Any) -> None:
-    if device_id := request.session.get(SESSION_FIELD):
+    # Signing in as someone else has emptied the session by now.
+    known = getattr(request, "device", None)
+    if device_id := known.pk if known else request.session.get(SESSION_FIELD):
         Device.objects.filter(pk=device_id).delete()
 
 

@@ -7,7 +7,7 @@ import msgspec
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.accounts import devices, roles
+from games.accounts import devices, roles, selectors
 from games.accounts.models import SignInLink, User
 from games.web import address, problems
 
@@ -75,6 +75,14 @@ def use_link(token: str) -> SignInLink:
     return link
 
 
+def redeem(token: str) -> tuple[User, SignInLink]:
+    """Uses up a link that signs someone in, which the first owner's does not."""
+    link = find_link(token)
+    if link is None or link.user is None:
+        raise spent()
+    return link.user, use_link(token)
+
+
 def spent() -> problems.Problem:
     return problems.not_authenticated(
         _("That link has been used or has expired. Ask the staff for a new one.")
@@ -84,6 +92,6 @@ def spent() -> problems.Problem:
 def _still_allowed(link: SignInLink) -> bool:
     """Roles may have changed since it was issued."""
     if link.user is None:
-        return not User.objects.filter(is_superuser=True, is_active=True).exists()
+        return not selectors.owners().exists()
     issuer = link.issued_by
     return link.user.is_active and (issuer is None or roles.may_manage(issuer, link.user))

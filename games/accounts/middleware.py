@@ -10,7 +10,9 @@ def require_live_device(get_response: View) -> View:
 
     @database_errors_as_problems
     def middleware(request: HttpRequest) -> HttpResponse:
-        if auth.SESSION_KEY in request.session and not devices.by_session(request.session):
+        device = devices.by_session(request.session)
+        request.device = device  # type: ignore[attr-defined]
+        if device is None and auth.SESSION_KEY in request.session:
             auth.logout(request)
         return get_response(request)
 

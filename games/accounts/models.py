@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from typing import Any
 
@@ -7,6 +8,7 @@ from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts import user_agents
 from games.web import limits
 from games.web.text import validate_name
 
@@ -15,6 +17,15 @@ USERNAME_LENGTH = 150
 
 def username_key(username: str) -> str:
     return unicodedata.normalize("NFKC", username).strip().casefold()
+
+
+def clean_username(typed: str) -> str:
+    username = unicodedata.normalize("NFKC", typed[: 2 * USERNAME_LENGTH]).strip()
+    if len(username) > USERNAME_LENGTH:
+        raise ValidationError(_("Use at most %(count)d characters.") % {"count": USERNAME_LENGTH})
+    if not re.fullmatch(r"[\w.@+-]+", username):
+        raise ValidationError(_("Use only letters, digits and @ . + - _ with no spaces."))
+    return username
 
 
 def username_taken() -> ValidationError:
@@ -98,7 +109,7 @@ class Device(models.Model):
         verbose_name = _("device")
 
     def __str__(self) -> str:
-        return self.label or str(_("Unknown device"))
+        return user_agents.describe(self.label) or str(_("Unknown device"))
 
 
 class SignInLink(models.Model):

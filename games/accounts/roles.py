@@ -1,6 +1,6 @@
 """Who may do what. Each role has the rights of those below it: owner, staff, helper, player."""
 
-from typing import Any
+from typing import Any, Literal, get_args
 
 from django.utils.translation import gettext as _
 from rest_framework.permissions import BasePermission
@@ -10,12 +10,17 @@ from games.accounts.models import User
 from games.web import problems
 
 PLAYER, HELPER, STAFF, OWNER = range(4)
+Role = Literal["player", "helper", "staff", "owner"]
 
 
 def rank(user: User) -> int:
     if user.is_superuser:
         return OWNER
     return STAFF if user.is_staff else HELPER if user.is_helper else PLAYER
+
+
+def role(user: User) -> Role:
+    return get_args(Role)[rank(user)]
 
 
 def can_host(user: Any) -> bool:

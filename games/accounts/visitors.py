@@ -9,7 +9,6 @@ from django.utils.translation import gettext, gettext_noop
 from games.accounts import services
 from games.accounts.models import User
 from games.web import address
-from games.web.text import clean_name
 
 NICKNAMES = (
     gettext_noop("Wobbly Ghoul"),
@@ -33,6 +32,5 @@ def welcome(*, request: HttpRequest, name: str | None = None) -> User:
         )
         auth.login(request, user)
     elif user.is_guest and name and name != user.display_name:
-        user.display_name = clean_name(name)
-        user.save(update_fields=["display_name"])
+        services.rename_self(user=user, display_name=name)
     return user

@@ -1,12 +1,22 @@
+import functools
+import hashlib
 import zoneinfo
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 
+@functools.cache
+def time_zones() -> list[str]:
+    """Places only: "EST" and "Etc/GMT+5" do not mean what people take them to."""
+    places = (name for name in zoneinfo.available_timezones() if "/" in name)
+    return ["UTC", *sorted(name for name in places if not name.startswith(("Etc/", "SystemV/")))]
+
+
 def validate_time_zone(name: str) -> None:
-    if name not in zoneinfo.available_timezones():
+    if name not in time_zones():
         raise ValidationError(_("There is no such time zone."))
 
 
@@ -20,6 +30,9 @@ class Store(models.Model):
     )
     chat_enabled = models.BooleanField(_("allow free text chat"), default=False)
     registration_open = models.BooleanField(_("let players make accounts"), default=False)
+    # In the database, so that backups and every process have it.
+    logo = models.BinaryField(default=b"")
+    logo_digest = models.CharField(max_length=16, blank=True, editable=False)
 
     class Meta:
         verbose_name = verbose_name_plural = _("store settings")
@@ -30,4 +43,8 @@ class Store(models.Model):
 
     @property
     def logo_url(self) -> str | None:
-        return None
+        return reverse("store-logo", args=[self.logo_digest]) if self.logo_digest else None
+
+    def set_logo(self, picture: bytes) -> None:
+        self.logo = picture
+        self.logo_digest = hashlib.sha256(picture).hexdigest()[:16] if picture else ""

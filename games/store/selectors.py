@@ -4,7 +4,7 @@ from games.store.models import Store
 
 
 def current_store() -> Store:
-    return Store.objects.first() or Store()
+    return Store.objects.defer("logo").first() or Store()
 
 
 def store_of(request: Any) -> Store:

@@ -1,0 +1,46 @@
+"""Housekeeping that the server does by itself, so that the owner needs no cron."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.accounts import signals
+from games.accounts.models import Device, SignInLink, User
+
+GUEST_LIFETIME = timedelta(days=7)
+BATCH = 200
+
+
+def sweep(now: datetime | None = None) -> int:
+    """Deletes what has expired, and says how many guests that was. Any process may run it."""
+    now = now or timezone.now()
+    SignInLink.objects.filter(expires_at__lte=now).delete()
+    Session.objects.filter(expire_date__lte=now).delete()
+    Device.objects.filter(seen_at__lt=now - timedelta(seconds=settings.SESSION_COOKIE_AGE)).delete()
+
+    cutoff = now - GUEST_LIFETIME
+    absent = User.objects.filter(
+        is_guest=True, is_helper=False, erased_at=None, date_joined__lt=cutoff, links=None
+    ).exclude(devices__seen_at__gte=cutoff)
+    expired = sorted(_never_took_part(absent))
+    deleted = 0
+    for start in range(0, len(expired), BATCH):
+        # In short transactions, so that no move waits; asked again, since one may have come back.
+        with transaction.atomic():
+            batch = _never_took_part(absent.filter(pk__in=expired[start : start + BATCH]))
+            User.objects.filter(pk__in=batch).delete()
+        deleted += len(batch)
+    return deleted
+
+
+def _never_took_part(guests: QuerySet[User]) -> set[int]:
+    ids = guests.values_list("pk", flat=True)
+    remaining = set(ids)
+    # Not `exclude`: a bot's NULL among the participants would make NOT IN match nobody.
+    for _receiver, participants in signals.listing_participants.send(User):
+        remaining -= set(ids.filter(pk__in=participants))
+    return remaining

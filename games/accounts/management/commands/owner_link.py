@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from games.accounts import links, selectors
+from games.accounts.management import prepare_database
+from games.accounts.models import username_key
+from games.web import address
+
+
+class Command(BaseCommand):
+    help = "Prints a one-time link on which the store's owner chooses a new password."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("username", nargs="?", help="default: the first owner")
+        parser.add_argument("--port", type=int, default=8000, help="the server's; default: 8000")
+
+    def handle(self, *args: Any, username: str | None, port: int, **options: Any) -> None:
+        prepare_database()
+        owners = selectors.owners()
+        owner = (owners.filter(username_key=username_key(username)) if username else owners).first()
+        if username and owner is None:
+            names = ", ".join(owners.values_list("username", flat=True)) or "none yet"
+            raise CommandError(f"No owner is called {username}. Owners: {names}.")
+        base_url = settings.PUBLIC_URL or address.http_url("127.0.0.1", port)
+        link = links.new_link(user=owner, base_url=base_url)
+        purpose = f"sign in as {owner.username}" if owner else "make the owner's admin login"
+        self.stdout.write(f"To {purpose}, open this link while the server runs. It works once:")
+        self.stdout.write(f"  {link.url}")

@@ -1,0 +1,156 @@
+"""The routes by which staff look after other people's accounts."""
+
+import json
+from typing import Any
+
+import msgspec
+from django.core.serializers.json import DjangoJSONEncoder
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import BaseParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.accounts import links, roles, selectors, staff
+from games.accounts.api import Person
+from games.accounts.authentication import signed_in_user
+from games.accounts.models import USERNAME_LENGTH, User
+from games.accounts.roster import encodings, importing, reading
+from games.accounts.roster.errors import RosterError
+from games.web import problems
+from games.web.rest import PageQuery, TextField, paged, validated
+from games.web.schema import component, page_of
+
+
+class Account(Person):
+    """A person, as staff see them."""
+
+    email: str
+    is_active: bool
+
+
+def account_of(user: User) -> Account:
+    person = msgspec.structs.asdict(Person.of(user))
+    return Account(**person, email=user.email, is_active=user.is_active)
+
+
+class PeopleQuery(PageQuery):
+    search = serializers.CharField(required=False, allow_blank=True, max_length=USERNAME_LENGTH)
+
+
+class NewMemberSerializer(serializers.Serializer):
+    username = serializers.CharField(max_length=USERNAME_LENGTH)
+    display_name = TextField(required=False)
+    email = serializers.EmailField(required=False, allow_blank=True, max_length=254)
+
+
+class ActiveSerializer(serializers.Serializer):
+    active = serializers.BooleanField()
+
+
+class RosterQuery(serializers.Serializer):
+    dry_run = serializers.BooleanField(default=False)
+    encoding = serializers.ChoiceField(list(encodings.NAMES), required=False)
+
+
+class FileParser(BaseParser):
+    media_type = "application/octet-stream"
+
+    def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
+        return {"file": stream.read(reading.FILE_BYTES + 1)}
+
+
+class StaffView(APIView):
+    permission_classes = [roles.IsStaff]
+
+
+class PeopleView(StaffView):
+    @extend_schema(
+        operation_id="list_people", parameters=[PeopleQuery], responses={200: page_of(Account)}
+    )
+    def get(self, request: Request) -> Response:
+        """Members and guests, newest first. Staff only."""
+        search = validated(PeopleQuery, request.query_params).get("search", "")
+        return paged(request, selectors.people(search=search), account_of)
+
+    @extend_schema(
+        operation_id="create_member",
+        request=NewMemberSerializer,
+        responses={201: component(Account)},
+    )
+    def post(self, request: Request) -> Response:
+        """Adds a member, who chooses a password after following a link. Staff only."""
+        body = validated(NewMemberSerializer, request.data)
+        user = staff.create_member(by=signed_in_user(request), **body)
+        return Response(account_of(user), status=201)
+
+
+class PersonLinkView(APIView):
+    permission_classes = [roles.IsStaffOrHelper]
+
+    @extend_schema(operation_id="issue_link", request=None, responses={201: component(links.Link)})
+    def post(self, request: Request, user_id: int) -> Response:
+        """A one-time sign-in link for someone of a lower role. Staff and helpers only."""
+        link = staff.hand_out_link(by=signed_in_user(request), user=selectors.find_person(user_id))
+        return Response(link, status=201)
+
+
+class ActiveView(StaffView):
+    @extend_schema(
+        operation_id="set_active", request=ActiveSerializer, responses={200: component(Account)}
+    )
+    def post(self, request: Request, user_id: int) -> Response:
+        """Deactivates an account, which signs it out, or activates it again. Staff only."""
+        user = selectors.find_person(user_id)
+        body = validated(ActiveSerializer, request.data)
+        staff.set_active(by=signed_in_user(request), user=user, **body)
+        return Response(account_of(user))
+
+
+class SignOutView(StaffView):
+    @extend_schema(operation_id="sign_person_out", request=None, responses={204: None})
+    def post(self, request: Request, user_id: int) -> Response:
+        """Revokes all of a person's devices and unused links. Staff only."""
+        staff.sign_out(by=signed_in_user(request), user=selectors.find_person(user_id))
+        return Response(status=204)
+
+
+class ExportView(StaffView):
+    @extend_schema(operation_id="export_person", responses={200: OpenApiTypes.OBJECT})
+    def get(self, request: Request, user_id: int) -> Response:
+        """All that is stored about a person, in sections such as `account`. Staff only."""
+        data = staff.export_data(by=signed_in_user(request), user=selectors.find_person(user_id))
+        return Response(msgspec.Raw(json.dumps(data, cls=DjangoJSONEncoder)))
+
+
+class EraseView(StaffView):
+    @extend_schema(operation_id="erase_person", request=None, responses={204: None})
+    def post(self, request: Request, user_id: int) -> Response:
+        """Removes all that names a person, for good. Others keep their matches. Staff only."""
+        staff.erase(by=signed_in_user(request), user=selectors.find_person(user_id))
+        return Response(status=204)
+
+
+class RosterView(StaffView):
+    parser_classes = [FileParser]
+
+    @extend_schema(
+        operation_id="import_roster",
+        parameters=[RosterQuery],
+        request={FileParser.media_type: OpenApiTypes.BINARY},
+        responses={200: component(importing.RosterReport)},
+    )
+    def post(self, request: Request) -> Response:
+        """The body is a CSV or xlsx file. Imports all of it or none. Staff only."""
+        query = validated(RosterQuery, request.query_params)
+        try:
+            roster = reading.read(request.data.get("file", b""), encoding=query.get("encoding"))
+            report = importing.run(roster, dry_run=query["dry_run"], by=signed_in_user(request))
+        except RosterError as error:
+            errors = {"file": error.messages}
+            raise problems.Problem(
+                "invalid", error.messages[0], status=400, errors=errors
+            ) from None
+        return Response(report)

@@ -1,0 +1,85 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from games.store import logos
+from games.store.models import Store, time_zones
+from games.store.selectors import current_store
+from games.web.text import clean_text
+
+
+def time_zone_choices() -> list[tuple[str, str]]:
+    """City first, so that typing its first letters finds it."""
+    labels = {name: ", ".join(reversed(name.replace("_", " ").split("/"))) for name in time_zones()}
+    return sorted(labels.items(), key=lambda choice: choice[1])
+
+
+class StoreForm(forms.ModelForm):
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=time_zone_choices)
+    new_logo = forms.FileField(
+        label=_("New logo"),
+        required=False,
+        help_text=_("PNG, JPEG, WebP or GIF, up to 4 MB. It is shown on a dark background."),
+        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp,image/gif"}),
+    )
+    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+
+    class Meta:
+        model = Store
+        fields = ("name", "time_zone", "chat_enabled", "registration_open")
+        help_texts = {
+            "chat_enabled": _("Nobody moderates it. One-tap reactions are always on."),
+            "registration_open": _("Otherwise staff make them. Guests can play either way."),
+        }
+
+    def clean_name(self) -> str:
+        return clean_text(self.cleaned_data["name"], max_length=60)
+
+    def clean_new_logo(self) -> bytes | None:
+        file = self.cleaned_data["new_logo"]
+        return logos.redraw(file) if file else None
+
+    def save(self, commit: bool = True) -> Store:
+        if self.cleaned_data["new_logo"] or self.cleaned_data["remove_logo"]:
+            self.instance.set_logo(self.cleaned_data["new_logo"] or b"")
+        return super().save(commit)
+
+
+@admin.register(Store)
+class StoreAdmin(admin.ModelAdmin):
+    """One form and no list. The row is made when it is first saved."""
+
+    form = StoreForm
+    readonly_fields = ("current_logo",)
+
+    def get_fields(self, request: HttpRequest, obj: Store | None = None) -> Any:
+        logo = ("current_logo", "remove_logo") if obj and obj.logo_url else ()
+        return ("name", "time_zone", *logo, "new_logo", "registration_open", "chat_enabled")
+
+    @admin.display(description=_("logo"))
+    def current_logo(self, store: Store) -> str:
+        return format_html('<img class="logo-preview" src="{}" alt="{}">', store.logo_url, store)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Store:
+        return current_store()
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("admin:store_store_change", 1)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        context = {"title": _("Store settings"), "subtitle": None, "show_save_and_continue": False}
+        return super().change_view(request, object_id, extra_context=context)
+
+    def response_post_save_change(self, request: HttpRequest, obj: Store) -> Any:
+        return redirect("admin:index")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Store | None = None) -> bool:
+        return False

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from games.store import api
+
+urlpatterns = [path("store/", api.StoreView.as_view())]
