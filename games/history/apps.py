@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 from django.conf import settings
-from django.db.models.signals import post_save, pre_delete
+from django.db.models.signals import pre_delete
 from django.utils.translation import gettext_lazy as _
 
 
@@ -9,11 +9,15 @@ class HistoryConfig(AppConfig):
     verbose_name = _("History")
 
     def ready(self) -> None:
+        from games.accounts import signals as accounts
         from games.history import people, recording
         from games.tables import signals
 
         signals.match_started.connect(recording.match_started)
         signals.match_ended.connect(recording.match_ended)
         signals.committed.connect(recording.seats_renamed)
-        post_save.connect(people.user_saved, settings.AUTH_USER_MODEL)
-        pre_delete.connect(people.user_deleted, settings.AUTH_USER_MODEL)
+        accounts.renamed.connect(people.renamed)
+        accounts.erasing.connect(people.erasing)
+        accounts.exporting.connect(people.exporting)
+        accounts.listing_participants.connect(people.listing_participants)
+        pre_delete.connect(people.deleting, settings.AUTH_USER_MODEL)

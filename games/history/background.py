@@ -2,50 +2,46 @@
 
 import logging
 import threading
+import time
 
 from django.db import connection
 
 from games.history import ledger
+from games.tables.live import runtime
 
 logger = logging.getLogger(__name__)
 
 # Matches that end close together are counted together.
 GATHER_SECONDS = 2.0
-# SQLite has one writer at a time, and moves must get their turn.
+# SQLite has one writer at a time, and a move that waits for it asks again every 0.1 s at most.
 REST_SECONDS = 0.12
 
-_wake = threading.Event()
-_stopping = threading.Event()
+_wanted = threading.Event()
 _thread: threading.Thread | None = None
 
 
 def wake() -> None:
-    _wake.set()
+    """Where no server runs, as in a command, it does nothing."""
+    runtime.call_soon(_wake)
 
 
-def start() -> None:
+def _wake() -> None:
     global _thread
-    _thread = threading.Thread(target=_work, name="ledger", daemon=True)
-    _wake.set()
-    _thread.start()
-
-
-def stop() -> None:
-    _stopping.set()
-    _wake.set()
-    if _thread:
-        _thread.join()
+    _wanted.set()
+    if _thread is None:
+        # Each batch is one transaction, so the process may end at any moment.
+        _thread = threading.Thread(target=_work, name="ledger", daemon=True)
+        _thread.start()
 
 
 def _work() -> None:
-    while _wake.wait() and not _stopping.wait(GATHER_SECONDS):
-        _wake.clear()
+    while _wanted.wait():
+        time.sleep(GATHER_SECONDS)
+        _wanted.clear()
         try:
-            while not ledger.advance() and not _stopping.wait(REST_SECONDS):
-                pass
+            while not ledger.advance():
+                time.sleep(REST_SECONDS)
         except Exception as error:
             logger.error("Statistics and ratings are waiting: %s", error)
         finally:
             connection.close()
-        if _stopping.is_set():
-            return

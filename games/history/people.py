@@ -1,42 +1,58 @@
-"""What history does when a person is renamed or erased."""
+"""History's part when a person is renamed, exported or erased."""
 
 import secrets
 from typing import Any
 
+import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games.accounts.models import User
-from games.history import ledger
+from games.engine import registry
+from games.history import ledger, profiles, selectors, shapes
 from games.history.models import Career, Match, Participant, Rating, RatingLine
-from games.tables import selectors as tables
 from games.tables import staff
 
-ERASED_NAME = "Former player"
+DELETED_NAME = "Former player"
 
 
-def rename(*, user_id: int, name: str) -> None:
-    Participant.objects.filter(user_id=user_id).exclude(name=name).update(name=name)
+def renamed(*, user: User, **kwargs: Any) -> None:
+    Participant.objects.filter(user=user).update(name=user.display_name)
 
 
-def erase(*, user_id: int) -> None:
-    """Their seats stay, without a name or a link to them, so others' history is unchanged."""
-    played = Participant.objects.filter(user_id=user_id)
+def exporting(*, user: User, **kwargs: Any) -> dict[str, Any]:
+    matches = selectors.all_matches().filter(participants__user=user).order_by("pk")
+    return msgspec.to_builtins(
+        {
+            "matches": [shapes.match_info(match, user) for match in matches.iterator(500)],
+            "careers": profiles.profile(user).games,
+            "ratings": list(
+                user.ratings.order_by("game", "season").values(
+                    "game", "season", "points", "mu", "sigma", "matches", "wins"
+                )
+            ),
+        }
+    )
+
+
+def erasing(*, user: User, name: str, **kwargs: Any) -> None:
+    """Their seats stay, without their name or a link to them, so others' history is unchanged."""
+    matches = Match.objects.filter(participants__user=user)
     with transaction.atomic():
-        matches = Match.objects.filter(participants__user_id=user_id)
-        codes = {*matches.values_list("table_id", flat=True), *tables.codes_of(user_id)}
-        staff.rename_person(user_id=user_id, name=ERASED_NAME, codes=sorted(codes))
+        codes = matches.filter(game__in=registry.slugs()).values_list("table_id", flat=True)
+        staff.rename_person(user_id=user.pk, name=name, codes=sorted(set(codes)))
         ledger.lock_all(matches.values_list("game", flat=True))
         alias = -1 - secrets.randbits(62)
-        played.update(user=None, person=alias, name=ERASED_NAME)
-        RatingLine.objects.filter(person=user_id).update(person=alias)
-        Rating.objects.filter(user_id=user_id).delete()
-        Career.objects.filter(user_id=user_id).delete()
+        Participant.objects.filter(user=user).update(user=None, person=alias, name=name)
+        RatingLine.objects.filter(person=user.pk).update(person=alias)
+        Rating.objects.filter(user=user).delete()
+        Career.objects.filter(user=user).delete()
 
 
-def user_saved(*, instance: User, created: bool, update_fields: Any, **kwargs: Any) -> None:
-    if not created and (update_fields is None or "display_name" in update_fields):
-        rename(user_id=instance.pk, name=instance.display_name)
+def deleting(*, instance: User, **kwargs: Any) -> None:
+    if instance.participations.exists():
+        erasing(user=instance, name=DELETED_NAME)
 
 
-def user_deleted(*, instance: User, **kwargs: Any) -> None:
-    erase(user_id=instance.pk)
+def listing_participants(**kwargs: Any) -> QuerySet[Any, Any]:
+    return Participant.objects.exclude(user=None).order_by().values("user_id")

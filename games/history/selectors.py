@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from games.accounts import roles
 from games.history.models import Match, Participant
 from games.tables import selectors as tables
 from games.tables.records import Record
@@ -33,7 +34,8 @@ def find_match(match_id: UUID | str, *, user: Any) -> Match:
 
 
 def may_read(match: Match, user: Any) -> bool:
-    return match.public or user.is_staff or seat_of(match, user) is not None
+    runs_its_night = bool(match.night) and roles.can_host(user)
+    return match.public or user.is_staff or runs_its_night or seat_of(match, user) is not None
 
 
 def seat_of(match: Match, user: Any) -> Participant | None:

@@ -9,6 +9,7 @@ from django.db.models import Min
 
 from games.history import background, careers, ledger
 from games.history.models import Ledger, Match
+from games.tables.live import runtime
 from games.web import problems
 
 logger = logging.getLogger(__name__)
@@ -32,6 +33,8 @@ def void_match(*, match_id: UUID | str, voided: bool = True) -> Match:
             if match.rated:
                 ledger.rewind(locked, before=match.number)
         transaction.on_commit(background.wake)
+        if match.night:
+            runtime.refresh(runtime.night_topic(match.night))
     return match
 
 

@@ -1,0 +1,215 @@
+import json
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from games.engine import registry
+from games.history import exports, services
+from games.history.models import Ledger, Match, Participant, Season, game_name
+from games.tables import selectors as tables
+from games.web import codes
+
+# Each void counts its players' careers again.
+MOST_VOIDED_AT_ONCE = 100
+
+
+class GameFilter(admin.SimpleListFilter):
+    title = _("game")
+    parameter_name = "game"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        slugs = {*registry.slugs(), *Ledger.objects.values_list("game", flat=True)}
+        return [(slug, game_name(slug)) for slug in sorted(slugs)]
+
+    def queryset(self, request: HttpRequest, matches: QuerySet[Match]) -> QuerySet[Match]:
+        return matches.filter(game=self.value()) if self.value() else matches
+
+
+class PlayerFilter(admin.SimpleListFilter):
+    """`?player=<user id>`, for links from elsewhere."""
+
+    title = _("player")
+    parameter_name = "player"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        chosen = self.value()
+        if not chosen:
+            return []
+        return [(chosen, self._played().values_list("name", flat=True).last() or chosen)]
+
+    def queryset(self, request: HttpRequest, matches: QuerySet[Match]) -> QuerySet[Match]:
+        return matches.filter(pk__in=self._played().values("match")) if self.value() else matches
+
+    def _played(self) -> QuerySet[Participant]:
+        typed = self.value() or ""
+        is_id = typed.isdecimal() and len(typed) < 18
+        return Participant.objects.filter(user_id=int(typed) if is_id else 0)
+
+
+class ParticipantInline(admin.TabularInline):
+    model = Participant
+    fields = ("seat", "name", "kind", "level", "team", "rank", "outcome", "left")
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+
+@admin.register(Match)
+class MatchAdmin(admin.ModelAdmin):
+    list_display = (
+        "started_at", "title", "players", "status", "table_code", "night", "rated", "voided", "demo"
+    )  # fmt: skip
+    list_filter = (
+        GameFilter, PlayerFilter, "status", "started_at", "rated", "voided", "demo", "public"
+    )  # fmt: skip
+    search_fields = ("uuid",)
+    search_help_text = _("A player's name, a table's or night's code, or a match's id.")
+    fields = (
+        "uuid", "title", "status", "table_code", "night", "public", "started_at", "ended_at",
+        "rated", "voided", "demo", "options", "equipment", "first_seat", "rules_version",
+        "commitment", "revealed_seed", "steps",
+    )  # fmt: skip
+    inlines = (ParticipantInline,)
+    actions = ("void", "restore", "export")
+    ordering = ("-pk",)
+    sortable_by = ()
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
+        return super().get_queryset(request).prefetch_related("participants")
+
+    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
+        """By default `?seed__startswith=` would work, and spell out a live seed."""
+        filters = ("game", "player", "night", "status", "started_at", "rated", "voided", "demo")
+        return lookup.split("__")[0] in (*filters, "public")
+
+    def get_search_results(
+        self, request: HttpRequest, matches: QuerySet[Match], typed: str
+    ) -> tuple[QuerySet[Match], bool]:
+        typed = " ".join(typed.split())[:200]
+        if not typed:
+            return matches, False
+        try:
+            return matches.filter(uuid=UUID(typed)), False
+        except ValueError:
+            pass
+        if code := codes.normalize(typed):
+            with_code = matches.filter(Q(table_id=code) | Q(night=code))
+            if with_code.exists():
+                return with_code, False
+        named = Participant.objects.filter(name__icontains=typed)
+        return matches.filter(pk__in=named.values("match")), False
+
+    @admin.display(description=_("game"))
+    def title(self, match: Match) -> str:
+        return match.game_name
+
+    @admin.display(description=_("table"))
+    def table_code(self, match: Match) -> str:
+        return match.table_id
+
+    @admin.display(description=_("players, by place"))
+    def players(self, match: Match) -> str:
+        players = sorted(match.participants.all(), key=lambda player: player.rank or 0)
+        return ", ".join(f"{p.rank}. {p.name}" if p.rank else p.name for p in players)
+
+    @admin.display(description=_("seed"))
+    def revealed_seed(self, match: Match) -> Any:
+        return match.revealed_seed or _("Secret until the match is over.")
+
+    @admin.display(description=_("moves and events"))
+    def steps(self, match: Match) -> str:
+        """While the match is played, only what a spectator sees."""
+        stored = tables.steps(
+            match.table_id, after=match.first_version - 1, through=match.last_version
+        )
+        rows = []
+        for record in tables.records(stored):
+            action = record.action if match.is_over else None
+            parts = (action.by, action.type, action.seat, action.move) if action else ()
+            events = record.all_events if match.is_over else record.events
+            lines = ((_in_words(event),) for event in events)
+            rows.append(
+                (
+                    record.version,
+                    " ".join(_in_words(part) for part in parts if part is not None),
+                    format_html_join("", "<div>{}</div>", lines),
+                )
+            )
+        return format_html(
+            "<table><thead><tr><th>{}</th><th>{}</th><th>{}</th></tr></thead>{}</table>",
+            _("Version"),
+            _("Action and seat"),
+            _("Events"),
+            format_html_join("", "<tr><td>{}</td><td>{}</td><td>{}</td></tr>", rows),
+        )
+
+    @admin.action(description=_("Void the selected matches"), permissions=["void"])
+    def void(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
+        self._set_voided(request, matches, voided=True)
+
+    @admin.action(description=_("Let the selected matches count again"), permissions=["void"])
+    def restore(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
+        self._set_voided(request, matches, voided=False)
+
+    @admin.action(description=_("Download the selected matches as CSV"), permissions=["view"])
+    def export(self, request: HttpRequest, matches: QuerySet[Match]) -> HttpResponseBase:
+        return exports.matches_csv(matches)
+
+    def _set_voided(self, request: HttpRequest, matches: QuerySet[Match], *, voided: bool) -> None:
+        chosen = list(matches.exclude(voided=voided)[: MOST_VOIDED_AT_ONCE + 1])
+        if len(chosen) > MOST_VOIDED_AT_ONCE:
+            refusal = _("Choose at most %(count)d matches at a time.")
+            return self.message_user(request, refusal % {"count": MOST_VOIDED_AT_ONCE}, "error")
+        for match in chosen:
+            services.void_match(match_id=match.uuid, voided=voided)
+            self.log_change(request, match, "Voided." if voided else "Counts again.")
+        done = ngettext("%(count)d match changed.", "%(count)d matches changed.", len(chosen))
+        self.message_user(request, done % {"count": len(chosen)})
+
+    def has_void_permission(self, request: HttpRequest) -> bool:
+        return super().has_change_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def _in_words(value: Any) -> str:
+    if not isinstance(value, dict):
+        return str(value)
+    details = {key: each for key, each in value.items() if key not in ("type", "version")}
+    return f"{value['type']} {json.dumps(details, ensure_ascii=False) if details else ''}".strip()
+
+
+@admin.register(Season)
+class SeasonAdmin(admin.ModelAdmin):
+    list_display = ("name", "starts_on")
+
+    def save_model(self, request: HttpRequest, season: Season, form: Any, change: bool) -> None:
+        super().save_model(request, season, form, change)
+        if "starts_on" in form.changed_data:
+            was = form.initial.get("starts_on") if change else None
+            services.seasons_changed(since=min(season.starts_on, was or season.starts_on))
+
+    def delete_model(self, request: HttpRequest, season: Season) -> None:
+        super().delete_model(request, season)
+        services.seasons_changed(since=season.starts_on)
+
+    def delete_queryset(self, request: HttpRequest, seasons: QuerySet[Season]) -> None:
+        for season in seasons:
+            self.delete_model(request, season)

@@ -1,0 +1,145 @@
+from typing import Any
+from uuid import UUID
+
+from django.http.response import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.accounts.authentication import signed_in_user
+from games.accounts.roles import IsStaff
+from games.history import (
+    exports,
+    leaderboards,
+    profiles,
+    selectors,
+    serializers,
+    shapes,
+    verification,
+)
+from games.web import problems
+from games.web.rest import PAGE_SIZE, listing, next_page, validated
+from games.web.schema import component, page_of
+
+FRAMES_PER_PAGE = 250
+# 409 `not_finished`, which these routes answer with while the match is played.
+NOT_FINISHED: dict[Any, Any] = {(409, problems.CONTENT_TYPE): component(problems.ProblemDetails)}
+
+
+class MatchesView(APIView):
+    @extend_schema(
+        operation_id="list_matches",
+        parameters=[serializers.MatchesQuery],
+        responses={200: page_of(shapes.MatchInfo)},
+    )
+    def get(self, request: Request) -> Response:
+        """The caller's matches, newest first."""
+        query = validated(serializers.MatchesQuery, request.query_params)
+        user = signed_in_user(request)
+        found = list(
+            selectors.matches_of(
+                user.pk, game=query.get("game"), before=query.get("cursor"), limit=PAGE_SIZE + 1
+            )
+        )
+        page = found[:PAGE_SIZE]
+        more = next_page(request, "cursor", page[-1].pk) if len(found) > PAGE_SIZE else None
+        return listing([shapes.match_info(match, user) for match in page], more)
+
+
+class MatchView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(operation_id="get_match", responses={200: component(shapes.MatchInfo)})
+    def get(self, request: Request, id: UUID) -> Response:
+        """A private table's matches are for its players and staff."""
+        match = selectors.find_match(id, user=request.user)
+        return Response(shapes.match_info(match, request.user))
+
+
+class ReplayView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        operation_id="list_frames",
+        parameters=[serializers.ReplayQuery],
+        responses={200: page_of(shapes.Frame), **NOT_FINISHED},
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """Every step of a match that is over, oldest first, with its secrets."""
+        after = validated(serializers.ReplayQuery, request.query_params)["after"]
+        match = selectors.find_match(id, user=request.user)
+        records = selectors.match_records(match, after=after, limit=FRAMES_PER_PAGE)
+        more = records and records[-1].version != match.last_version
+        return listing(
+            [shapes.frame(record) for record in records],
+            next_page(request, "after", records[-1].version) if more else None,
+        )
+
+
+class RecordView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        operation_id="get_match_record",
+        responses={200: component(verification.MatchRecord), **NOT_FINISHED},
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """What `verify_match --file` reads."""
+        return Response(verification.record_of(selectors.find_match(id, user=request.user)))
+
+
+class VerificationView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        operation_id="verify_match",
+        parameters=[serializers.VerificationQuery],
+        responses={200: component(verification.Verification), **NOT_FINISHED},
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """Checks the commitment, and plays the match again from its seed and actions."""
+        seen = validated(serializers.VerificationQuery, request.query_params)["commitment"]
+        record = verification.record_of(selectors.find_match(id, user=request.user))
+        return Response(verification.verify(record, seen_commitment=seen))
+
+
+class ProfileView(APIView):
+    @extend_schema(operation_id="get_profile", responses={200: component(profiles.Profile)})
+    def get(self, request: Request) -> Response:
+        """The caller's record, statistics and ratings in each game that they have played."""
+        return Response(profiles.profile(signed_in_user(request)))
+
+
+class LeaderboardView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        operation_id="get_leaderboard",
+        parameters=[serializers.LeaderboardQuery],
+        responses={200: component(leaderboards.Leaderboard)},
+    )
+    def get(self, request: Request, game: str) -> Response:
+        query = validated(serializers.LeaderboardQuery, request.query_params)
+        skip = query.get("cursor", 0)
+        board, more = leaderboards.leaderboard(
+            game, season=query["season"], user_id=request.user.pk, skip=skip, limit=PAGE_SIZE
+        )
+        board.next = next_page(request, "cursor", skip + PAGE_SIZE) if more else None
+        return Response(board)
+
+
+class ExportView(APIView):
+    permission_classes = [IsStaff]
+
+    @extend_schema(
+        operation_id="export_matches",
+        parameters=[serializers.ExportQuery],
+        responses={(200, "text/csv"): OpenApiTypes.STR},
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """Staff only. One row for each seat of each match."""
+        query = validated(serializers.ExportQuery, request.query_params)
+        return exports.matches_csv(exports.chosen_matches(**query))

@@ -1,0 +1,190 @@
+"""History, a match with its replay, the profile and the leaderboards."""
+
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.template import TemplateDoesNotExist, loader
+from django.templatetags.static import static
+from django.urls import reverse
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+from rest_framework.serializers import Serializer
+
+from games.accounts.authentication import signed_in_user
+from games.engine import codec, registry
+from games.history import (
+    exports,
+    leaderboards,
+    profiles,
+    selectors,
+    serializers,
+    shapes,
+    verification,
+)
+from games.history.models import Match, game_name, installed_game
+from games.tables.page_forms import describe_options
+from games.tables.pages import board_assets
+from games.web import address, problems
+
+MATCHES_PER_PAGE = 20
+RECENT_MATCHES = 5
+LEADERS_PER_PAGE = 50
+EMBEDDED_LEADERS = 10
+
+
+@require_safe
+@login_required
+def own_history(request: HttpRequest) -> HttpResponse:
+    found = selectors.matches_of(signed_in_user(request).pk, **_page_of_matches(request))
+    return _history(request, found, own=True)
+
+
+@require_safe
+def store_history(request: HttpRequest) -> HttpResponse:
+    found = selectors.store_matches(request.user, **_page_of_matches(request))
+    return _history(request, found, own=False)
+
+
+@require_safe
+@login_required
+def export(request: HttpRequest) -> HttpResponseBase:
+    if not request.user.is_staff:
+        raise problems.not_staff()
+    return exports.matches_csv(exports.chosen_matches(**_query(request, serializers.ExportQuery)))
+
+
+@require_safe
+def match(request: HttpRequest, match_id: UUID) -> HttpResponse:
+    found = selectors.find_match(match_id, user=request.user)
+    changes = profiles.rating_changes(found)
+    context = _row(found, request.user)
+    plain = {
+        "script": static("games/table/plain_board.js"),
+        "style": static("games/table/plain_board.css"),
+    }
+    context |= {
+        "places": [(player, changes.get(player.person)) for player in context["players"]],
+        "options": _options_in_words(found),
+        "game_links": _game_links(found.game),
+        "config": {
+            "match": msgspec.to_builtins(shapes.match_info(found, request.user)),
+            "board": board_assets(found.game) if installed_game(found.game) else plain,
+            "plain": plain,
+        },
+    }
+    return render(request, "history/match.html", context)
+
+
+@require_safe
+def verify(request: HttpRequest, match_id: UUID) -> HttpResponse:
+    found = selectors.find_match(match_id, user=request.user)
+    seen = _query(request, serializers.VerificationQuery)["commitment"]
+    context: dict[str, Any] = {"match": found, "seen": seen}
+    if found.is_over:
+        context["report"] = verification.verify(verification.record_of(found), seen_commitment=seen)
+    return render(request, "history/verify.html", context)
+
+
+@require_safe
+@login_required
+def profile(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    context = {
+        "profile": profiles.profile(user),
+        "rows": _rows(selectors.matches_of(user.pk, limit=RECENT_MATCHES), user),
+    }
+    return render(request, "history/profile.html", context)
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    context = _leaders(request, user_id=request.user.pk, rows=LEADERS_PER_PAGE)
+    context["embed_url"] = address.public_url() + reverse("embedded-leaderboard")
+    return render(request, "history/leaderboard.html", context)
+
+
+@require_safe
+@xframe_options_exempt
+def embedded_leaderboard(request: HttpRequest) -> HttpResponse:
+    """Any site may frame it, so it has no controls and knows nothing of its reader."""
+    context = _leaders(request, user_id=None, rows=EMBEDDED_LEADERS)
+    return render(request, "history/embedded_leaderboard.html", context)
+
+
+def _query(request: HttpRequest, serializer: type[Serializer]) -> dict[str, Any]:
+    checked = serializer(data=request.GET)
+    if not checked.is_valid():
+        field, errors = next(iter(checked.errors.items()))
+        raise problems.invalid(field, f"{field}: {errors[0]}")
+    return dict(checked.validated_data)
+
+
+def _games() -> list[tuple[str, str]]:
+    return [(slug, game_name(slug)) for slug in registry.slugs()]
+
+
+def _page_of_matches(request: HttpRequest) -> dict[str, Any]:
+    query = _query(request, serializers.MatchesQuery)
+    return {"game": query.get("game"), "before": query.get("cursor"), "limit": MATCHES_PER_PAGE + 1}
+
+
+def _history(request: HttpRequest, matches: QuerySet[Match], *, own: bool) -> HttpResponse:
+    found = list(matches)
+    page = found[:MATCHES_PER_PAGE]
+    context = {
+        "own": own,
+        "rows": _rows(page, request.user),
+        "older": page[-1].pk if len(found) > len(page) else None,
+        "games": _games(),
+        "chosen_game": request.GET.get("game", "").lower(),
+    }
+    return render(request, "history/history.html", context)
+
+
+def _rows(matches: Iterable[Match], user: Any) -> list[dict[str, Any]]:
+    return [_row(each, user) for each in matches]
+
+
+def _row(found: Match, user: Any) -> dict[str, Any]:
+    players = sorted(found.participants.all(), key=lambda player: player.rank or 0)
+    return {"match": found, "players": players, "mine": selectors.seat_of(found, user)}
+
+
+def _leaders(request: HttpRequest, *, user_id: int | None, rows: int) -> dict[str, Any]:
+    query = _query(request, serializers.LeaderboardPageQuery)
+    skip, rows = query.get("cursor", 0), query.get("rows", rows)
+    game = query.get("game") or registry.slugs()[0]
+    board, more = leaderboards.leaderboard(
+        game, season=query["season"], user_id=user_id, skip=skip, limit=rows
+    )
+    return {
+        "board": board,
+        "game_name": game_name(board.game),
+        "games": _games(),
+        "next_cursor": skip + rows if more else None,
+        "own_row_elsewhere": board.you and not any(leader.you for leader in board.results),
+    }
+
+
+def _options_in_words(found: Match) -> list[str]:
+    if game := installed_game(found.game):
+        try:
+            return describe_options(game, codec.parse_options(game, found.options))
+        except msgspec.ValidationError:
+            pass  # The game has since dropped or changed an option.
+    return [f"{name}: {value}" for name, value in sorted(found.options.items())]
+
+
+def _game_links(slug: str) -> Any:
+    try:
+        package = installed_game(slug) and registry.package(slug)
+        return package and loader.get_template(f"{package}/match_links.html")
+    except TemplateDoesNotExist:
+        return None

@@ -1,0 +1,197 @@
+"""A match's record as one document, and the check that it follows from its seed.
+
+`verify` reads nothing but the record, so it runs without the store's database.
+"""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from games.engine import Event, IllegalMove, Playthrough, Setup, codec, commitment, registry
+from games.engine.game import AnyGame
+from games.history import selectors
+from games.history.models import Match, installed_game
+from games.tables.snapshots import AnyEvent, AnyMove, AnyOptions
+
+FILE_BYTES = 32 * 1024 * 1024
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=1000)]
+Verdict = Literal["verified", "failed", "unverifiable"]
+
+
+class MatchAction(msgspec.Struct):
+    """`move` is there for the type `move`; `by` says who chose it."""
+
+    type: Literal["setup", "move", "leave", "call_time"]
+    seat: Count | None = None
+    by: Literal["player", "bot", "clock"] | None = None
+    move: AnyMove | msgspec.UnsetType = msgspec.UNSET
+
+
+class RecordedStep(msgspec.Struct):
+    action: MatchAction
+    events: list[AnyEvent]
+
+
+class MatchRecord(msgspec.Struct):
+    """All that is needed to repeat a match. It holds no names. `ranks` is null if abandoned."""
+
+    format: Literal["gamenight-match-1"]
+    id: str
+    game: str
+    rules_version: int
+    options: AnyOptions
+    equipment: dict[str, Count]
+    players: Count
+    first_seat: Count
+    commitment: str
+    seed: str
+    ranks: list[int] | None
+    steps: list[RecordedStep]
+
+
+class Check(msgspec.Struct):
+    name: Literal["commitment", "play", "result"]
+    passed: bool
+    detail: str
+
+
+class Verification(msgspec.Struct):
+    """`unverifiable`: the seed fits, but the match was played by rules that are not here."""
+
+    verdict: Verdict
+    checks: list[Check]
+
+
+class Mismatch(Exception):
+    pass
+
+
+def action_of(action: Any) -> MatchAction:
+    move = msgspec.UNSET if action.move is None else action.move
+    return MatchAction(action.type, action.seat, action.by, move)
+
+
+def record_of(match: Match) -> MatchRecord:
+    """Raises `not_finished` while the match is played."""
+    records = selectors.match_records(match)
+    return MatchRecord(
+        format="gamenight-match-1",
+        id=str(match.uuid),
+        game=match.game,
+        rules_version=match.rules_version,
+        options=match.options,
+        equipment=match.equipment,
+        players=len(match.participants.all()),
+        first_seat=match.first_seat,
+        commitment=match.commitment,
+        seed=match.seed,
+        ranks=list(match.ranks) if match.ranks else None,
+        steps=[RecordedStep(action_of(r.action), r.all_events) for r in records if r.action],
+    )
+
+
+def verify(record: MatchRecord, *, seen_commitment: str = "") -> Verification:
+    """`seen_commitment` is the one that the table showed before play, if someone kept it."""
+    sealed = _check_commitment(record, "".join(seen_commitment.lower().split()))
+    game = installed_game(record.game)
+    if game is None:
+        checks = [Check("play", False, _("This game is not installed here."))]
+    else:
+        checks = _check_play(game, record)
+    if sealed.passed and all(check.passed for check in checks):
+        return Verification("verified", [sealed, *checks])
+    if game and game.rules_version == record.rules_version:
+        return Verification("failed", [sealed, *checks])
+    if game:
+        versions = {"then": record.rules_version, "now": game.rules_version}
+        detail = _("It was played by version %(then)d of the rules, and these are version %(now)d.")
+        checks = [Check("play", False, detail % versions)]
+    return Verification("unverifiable" if sealed.passed else "failed", [sealed, *checks])
+
+
+def _check_commitment(record: MatchRecord, seen: str) -> Check:
+    actual = commitment(record.seed)
+    if actual != record.commitment:
+        return Check("commitment", False, _("The seed does not have the recorded fingerprint."))
+    if not seen:
+        return Check("commitment", True, _("The seed has the recorded fingerprint."))
+    if actual != seen:
+        return Check("commitment", False, _("The seed does not have the fingerprint you gave."))
+    return Check("commitment", True, _("The seed has the fingerprint you gave."))
+
+
+def _check_play(game: AnyGame, record: MatchRecord) -> list[Check]:
+    try:
+        ranks = _repeat(game, record)
+    except Mismatch as mismatch:
+        return [Check("play", False, str(mismatch))]
+    repeated = _("The seed and the moves give the same events at each of the %(count)d steps.")
+    if ranks != record.ranks:
+        result = Check("result", False, _("The moves lead to another result."))
+    elif ranks is None:
+        result = Check("result", True, _("The match was abandoned, and has no result."))
+    else:
+        result = Check("result", True, _("The moves lead to the recorded result."))
+    return [Check("play", True, repeated % {"count": len(record.steps)}), result]
+
+
+def _repeat(game: AnyGame, record: MatchRecord) -> list[int] | None:
+    """The ranks that the record's actions lead to."""
+    play = _set_up(game, record)
+    _compare(1, play.events, record.steps[0])
+    ranks = play.result
+    for number, step in enumerate(record.steps[1:], start=2):
+        action, known = step.action, len(play.events)
+        try:
+            if ranks is not None:
+                raise IllegalMove
+            if action.type == "call_time":
+                ranks = game.standing(play.state) or [1] * record.players
+            else:
+                _act(play, action)
+                ranks = play.result
+        except (IllegalMove, msgspec.ValidationError):
+            detail = _("Step %(number)d is not allowed by the rules.")
+            raise Mismatch(detail % {"number": number}) from None
+        _compare(number, play.events[known:], step)
+    return None if ranks is None else list(ranks)
+
+
+def _set_up(game: AnyGame, record: MatchRecord) -> Playthrough:
+    refusal = Mismatch(_("The game cannot be set up as the record says."))
+    seats_fit = game.min_players <= record.players <= game.max_players
+    begins = bool(record.steps) and record.steps[0].action.type == "setup"
+    if not (seats_fit and begins and record.first_seat < record.players):
+        raise refusal
+    try:
+        options = codec.parse_options(game, record.options)
+        if game.seating_problem(options, record.players):
+            raise refusal
+        setup = Setup(options, record.players, record.first_seat, record.equipment)
+        return Playthrough(game, setup, record.seed)
+    except Exception as error:  # A file may hold a box of pieces that no game expects.
+        raise refusal from error
+
+
+def _act(play: Playthrough, action: MatchAction) -> None:
+    if action.type == "move" and action.seat == play.to_act:
+        play.move(codec.parse_move(play.game, action.move))
+    elif action.type == "leave" and action.seat is not None and action.seat < play.setup.players:
+        play.leave(action.seat)
+    else:
+        raise IllegalMove
+
+
+def _compare(number: int, events: list[Event], step: RecordedStep) -> None:
+    recorded = [
+        {key: value for key, value in event.items() if key != "version"}
+        if isinstance(event, dict)
+        else event
+        for event in step.events
+        if not (isinstance(event, dict) and str(event.get("type")) in registry.TABLE_EVENT_TYPES)
+    ]
+    if codec.to_json_value(events) != recorded:
+        detail = _("At step %(number)d the record differs from what the seed gives.")
+        raise Mismatch(detail % {"number": number})
