@@ -31,7 +31,7 @@ class Duel(NamedTuple):
     def stakes(self, place: int, first: int, second: int) -> Stakes:
         """For the player at `place`. The distances are zero or less at the goal and past it."""
         if place == 0:
-            short = self.race[1, first:0:-1, second] if first > 0 else []
+            short = self.race[1, first:0:-1, second] if first > 0 else np.empty(0)
             beyond = self.chase[min(max(first, 0) + second - first, LONGEST_LEAD) :]
             return tuple((1 - np.concatenate([short, beyond])).tolist())
         if first > 0:

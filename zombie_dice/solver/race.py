@@ -16,7 +16,7 @@ from zombie_dice.solver import tables
 from zombie_dice.solver.stakes import LONGEST_LEAD, Floats, Stakes
 from zombie_dice.solver.standing import Standing
 from zombie_dice.solver.turn_model import TurnModel
-from zombie_dice.turn import Turn, new_turn
+from zombie_dice.turn import DICE_IN_A_ROLL, Turn, new_turn
 
 # Distances run up to the largest goal, and marks this far past it; larger ones are clipped.
 _DISTANCES = 51
@@ -98,10 +98,13 @@ def chances_after_a_bust(standing: Standing) -> list[float]:
     return chances.tolist()
 
 
+@cache
 def roll_off_brains() -> Floats:
     """The chance of each number of brains in a roll-off."""
-    falls = outcomes(new_turn())
-    return np.bincount([turn.brains for turn in falls], [float(p) for p in falls.values()])
+    chances = np.zeros(DICE_IN_A_ROLL + 1)
+    for turn, chance in outcomes(new_turn()).items():
+        chances[turn.brains] += float(chance)
+    return chances
 
 
 def measure_habits(model: TurnModel, first: Turn) -> tuple[Floats, Floats]:

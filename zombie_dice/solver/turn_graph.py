@@ -61,7 +61,8 @@ class _Level(NamedTuple):
 
 
 class _Graph(NamedTuple):
-    index: NDArray[np.int32]
+    # From an arrangement's code to its column.
+    columns: NDArray[np.int32]
     brain_dice: Ints
     levels: list[_Level]
     # The arrangements whose cup is too short, and what a refill makes of each.
@@ -74,12 +75,12 @@ def roll_value(stakes: Stakes, turn: Turn, refills: int = ALL_REFILLS) -> float:
     """What rolling now and playing on at best is worth, looking `refills` laps ahead."""
     turn = prepare(turn).turn
     offset = turn.brains - sum(turn.brain_dice)
-    values = _solve(gains(stakes, offset, (refills + 1) * LONGEST_LAP + 1), refills)
-    return stakes[0] + float(values[_graph().index[_code(turn)]])
+    values = solve(gains(stakes, offset, (refills + 1) * LONGEST_LAP + 1), refills)
+    return stakes[0] + float(values[_graph().columns[_code(turn)]])
 
 
 @lru_cache(maxsize=512)
-def _solve(stakes: Stakes, refills: int) -> NDArray[np.float32]:
+def solve(stakes: Stakes, refills: int) -> NDArray[np.float32]:
     """The value of rolling in each arrangement of the present lap, above that of a bust."""
     graph = _graph()
     worth = np.array(stakes)

@@ -78,7 +78,7 @@ class TurnModel:
         """Value iteration, which looks one roll further each time."""
         stop = np.tile(worth, (len(self.kinds), 1))
         may_go_on = (self.kinds != _STOPPED)[:, None]
-        values, tolerance = stop, 1e-5 * np.ptp(stop[0])
+        values, tolerance = stop, 1e-5 * np.ptp(stop[0]) + 1e-30
         while True:
             better = np.maximum(
                 stop, self._going_on(values).max(0), out=stop.copy(), where=may_go_on
@@ -110,7 +110,7 @@ def sample_chances(first: Turn, turns: int) -> Floats:
             kind = _kind(turn.shotgun_total, _gear(turn), _BUS[turn.bus])
             for by_bus in range(1 + turn.can_take_bus):
                 kinds, changes, chances = _next_roll(turn, bool(by_bus))
-                np.add.at(totals, (changes + _WORST, by_bus, kind, kinds), chances)
+                np.add.at(totals[:, by_bus, int(kind)], (changes + _WORST, kinds), chances)
                 visits[by_bus, kind] += 1
             bus = turn.can_take_bus and bool(chance.below(2))
     return totals / np.maximum(visits, 1)

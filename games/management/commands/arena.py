@@ -60,13 +60,16 @@ class Command(BaseCommand):
 
 def add_option_flags(flags: argparse._ArgumentGroup, game: AnyGame) -> None:
     defaults = game.options_type()
-    for name in defaults.__struct_fields__:
+    (root,), parts = msgspec.json.schema_components([game.options_type], ref_template="{name}")
+    for name, schema in parts[root["$ref"]]["properties"].items():
         default = getattr(defaults, name)
-        kind: dict[str, Any] = {"metavar": name.upper(), "help": f"default: {default}"}
+        values = ", ".join(map(str, schema.get("items", schema).get("enum", ())))
+        usual = f"default: {default}"
+        kind: dict[str, Any] = {"metavar": name.upper(), "help": f"{values} ({usual})".strip()}
         if isinstance(default, bool):
-            kind = {"action": argparse.BooleanOptionalAction}
+            kind = {"action": argparse.BooleanOptionalAction, "help": f"({usual})"}
         elif isinstance(default, tuple | list | frozenset):
-            kind = {"metavar": "A,B", "type": comma_list, "action": "extend"}
+            kind = {"metavar": "A,B", "type": comma_list, "action": "extend", "help": values}
         flags.add_argument(f"--{name.replace('_', '-')}", dest=OPTION + name, **kind)
 
 

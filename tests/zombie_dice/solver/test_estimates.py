@@ -3,9 +3,11 @@
 import io
 import re
 from itertools import product
+from random import Random
 
 import pytest
 from django.core.management import call_command
+from msgspec.structs import replace
 
 from tests.zombie_dice.wandering import turns
 from zombie_dice.odds import outcomes
@@ -99,3 +101,20 @@ def test_the_measuring_command_reports_small_errors():
     assert 0 < max(errors) < 0.03
     assert out.getvalue().count("p50") == 4
     assert out.getvalue().count("worst band") == 2
+
+
+def test_extreme_tables_still_get_chances():
+    random = Random(0)
+    for expansions in DICE_SETS:
+        for turn in turns(DiceOptions(expansions=expansions), 400)[::20]:
+            goal, players = random.choice((5, 21, 50)), random.choice((2, 3, 12))
+            options = DiceOptions(goal, random.choice(ENDINGS), expansions=expansions)
+            scores = tuple(random.choice((0, goal - 1)) for _ in range(players))
+            standing = Standing(options, scores, random.randrange(players))
+            if random.random() < 0.3:
+                scores = (random.choice((goal, 999)), *scores[1:])
+                standing = Standing(options, scores, 1, "last_round", tuple(range(2, players)))
+            found = assess(standing, replace(turn, brains=turn.brains + random.choice((0, 900))))
+            chances = win_chances(standing, found.of(found.best))
+            assert all(-1e-7 <= chance <= 1 + 1e-7 for chance in [found.roll, *chances]), standing
+            assert sum(chances) == pytest.approx(1)

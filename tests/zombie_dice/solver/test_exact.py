@@ -78,8 +78,8 @@ def test_stopping_is_worth_what_the_rules_leave_the_opponent(standing):
 def test_looking_past_more_refills_changes_no_position():
     for needed in (34, 36, 38, 40, 42):
         stakes = (0.0,) * needed + (1.0,) * (100 - needed)
-        looked = turn_graph._solve(stakes, turn_graph.ALL_REFILLS)
-        further = turn_graph._solve(stakes, turn_graph.ALL_REFILLS + 2)
+        looked = turn_graph.solve(stakes, turn_graph.ALL_REFILLS)
+        further = turn_graph.solve(stakes, turn_graph.ALL_REFILLS + 2)
         rollable = np.isfinite(looked)
         assert np.abs(further[rollable] - looked[rollable]).max() < 1e-5
 
@@ -109,7 +109,7 @@ def test_only_the_two_player_base_game_is_called_exact(options, scores, exact):
 def test_threads_get_the_same_answers_and_the_cache_stays_bounded():
     asked = [(Standing(BASE, (n % 13, n % 11), n % 2), TURNS[n]) for n in range(60)]
     alone = [assess(*question) for question in asked]
-    turn_graph._solve.cache_clear()
+    turn_graph.solve.cache_clear()
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(lambda question: assess(*question), asked)) == alone
-    assert turn_graph._solve.cache_info().maxsize is not None
+    assert turn_graph.solve.cache_info().maxsize is not None

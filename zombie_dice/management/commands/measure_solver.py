@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -32,26 +33,33 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--positions", type=int, default=2_000, help="timed at each table")
-        parser.add_argument("--games", type=int, default=2_000, help="played for each error")
+        parser.add_argument("--games", type=int, default=1_000, help="played for each error")
 
     def handle(self, *args: Any, positions: int, games: int, **flags: Any) -> None:
         if min(positions, games) < 1:
             raise CommandError("--positions and --games must be at least 1.")
-        for line in (*latencies(positions), *errors(games), *calibrations(games)):
+        for line in chain(latencies(positions), errors(games), calibrations(games)):
             self.stdout.write(line)
 
 
 def latencies(count: int) -> Iterator[str]:
-    """Random scores and positions from a cold start, so that few answers come from a cache."""
+    """Random scores and positions from a cold start, with no solved turn kept in between.
+
+    It counts the thread's CPU time, which other work on the machine does not inflate.
+    """
     random = Random(0)
     for name, (players, options) in TABLES.items():
         times = []
         for turn in _deep_turns(options, count):
             scores = tuple(random.randrange(options.goal) for _ in range(players))
             standing = Standing(options, scores, random.randrange(players))
-            began = time.perf_counter()
+            if players == 2 and random.random() < 0.2:
+                # The slowest kind: a chase that may take several refills of the cup.
+                standing = Standing(options, (random.randrange(13, 60), scores[1]), 1, "last_round")
+            turn_graph.solve.cache_clear()
+            began = time.thread_time()
             assess(standing, turn)
-            times.append(1_000 * (time.perf_counter() - began))
+            times.append(1_000 * (time.thread_time() - began))
         median, tail, slowest = np.percentile(times, [50, 99, 100])
         yield f"{name}: p50 {median:.2f} ms, p99 {tail:.2f} ms, slowest {slowest:.0f} ms"
 

@@ -57,6 +57,7 @@ function show(wanted) {
   const chances = sides.map((side) => `${sideName(side)} ${chance(series[step][side])}`);
   const said = move ? `${players[move.seat].name}: ${decision(move)} ` : "";
   slider.value = step;
+  part("replay").hash = move ? `v${move.version}` : "";
   slider.setAttribute("aria-valuetext", said + listOf(chances));
   chart.point(step);
   fill(
