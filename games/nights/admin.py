@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from games.nights.models import Night
+
+
+@admin.register(Night)
+class NightAdmin(admin.ModelAdmin):
+    """Only for finding a night: changes go through its console, which logs them."""
+
+    list_display = fields = ("name", "code", "starts_at", "ended_at", "listed", "console")
+    search_fields = ("name", "=code")
+    date_hierarchy = "starts_at"
+
+    @admin.display(description=_("console"))
+    def console(self, night: Night) -> str:
+        link = reverse("night-console", args=[night.code])
+        return format_html('<a href="{}">{}</a>', link, _("Open the console"))
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,0 +1,174 @@
+"""The nights' routes. They only translate; `services`, `rounds` and `attendance` decide."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from games.accounts.authentication import signed_in_user
+from games.accounts.links import Link
+from games.accounts.roles import IsStaffOrHelper
+from games.nights import attendance, documents, log, rounds, selectors, serializers, services
+from games.nights.documents import NightConsole, NightRound, NightSummary, NightView, Rendering
+from games.nights.models import Night
+from games.web import address, qr
+from games.web.rest import PageQuery, paged, validated
+from games.web.schema import component, page_of
+
+# No route answers with it, so nothing else would put it in the schema.
+component(documents.NightMessage)
+
+
+class PlayerLink(Link):
+    """`qr` is the same link as an inline SVG picture."""
+
+    qr: str
+
+
+def find_night(request: Request, code: str) -> Night:
+    return selectors.find_night(code, caller=address.caller(request))
+
+
+def night_response(request: Request, night: Night, *, status: int = 200) -> Response:
+    return Response(msgspec.Raw(Rendering(night).for_reader(request.user.pk)), status=status)
+
+
+def console_response(request: Request, night: Night) -> Response:
+    return Response(Rendering(night, all_tables=True).console(signed_in_user(request).pk))
+
+
+class HostView(APIView):
+    permission_classes = [IsStaffOrHelper]
+
+
+class NightsView(HostView):
+    @extend_schema(
+        operation_id="list_nights", parameters=[PageQuery], responses={200: page_of(NightSummary)}
+    )
+    def get(self, request: Request) -> Response:
+        """Hosts only. The newest first."""
+        return paged(request, Night.objects.all(), documents.summary)
+
+    @extend_schema(
+        operation_id="create_night",
+        request=serializers.NewNightSerializer,
+        responses={201: component(NightView)},
+    )
+    def post(self, request: Request) -> Response:
+        """Hosts only: staff and helpers."""
+        body = validated(serializers.NewNightSerializer, request.data)
+        night = services.create_night(by=signed_in_user(request), **body)
+        return night_response(request, night, status=201)
+
+
+class OneNightView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(operation_id="get_night", responses={200: component(NightView)})
+    def get(self, request: Request, code: str) -> Response:
+        """The socket /ws/v1/nights/{code}/ pushes the same, as `NightMessage`."""
+        return night_response(request, find_night(request, code))
+
+
+class ConsoleView(HostView):
+    @extend_schema(operation_id="get_night_console", responses={200: component(NightConsole)})
+    def get(self, request: Request, code: str) -> Response:
+        """Hosts only."""
+        return console_response(request, find_night(request, code))
+
+
+class LogView(HostView):
+    @extend_schema(
+        operation_id="list_night_acts",
+        parameters=[PageQuery],
+        responses={200: page_of(log.NightAct)},
+    )
+    def get(self, request: Request, code: str) -> Response:
+        """Hosts only. Who did what, the newest first."""
+        return paged(request, log.acts(find_night(request, code)), log.describe)
+
+
+class RoundsView(HostView):
+    @extend_schema(
+        operation_id="create_round",
+        request=serializers.NewRoundSerializer,
+        responses={201: component(NightRound)},
+    )
+    def post(self, request: Request, code: str) -> Response:
+        """Hosts only. Seats everyone who is here and starts them. It replaces a draft."""
+        night = find_night(request, code)
+        body = validated(serializers.NewRoundSerializer, request.data)
+        round = rounds.create_round(code=night.code, by=signed_in_user(request), **body)
+        return Response(documents.describe_round(selectors.evening(night), round), status=201)
+
+
+class LinkView(HostView):
+    @extend_schema(operation_id="lend_phone", request=None, responses={201: component(PlayerLink)})
+    def post(self, request: Request, code: str, player: int) -> Response:
+        """Hosts only. A one-time link that signs another device in as this player."""
+        code = find_night(request, code).code
+        link = attendance.lend_phone(code=code, by=signed_in_user(request), player=player)
+        return Response(PlayerLink(link.url, link.expires_at, str(qr.svg(link.url))), status=201)
+
+
+def player_view(
+    service: Callable[..., None], about: str, body: type[Serializer] | None = None
+) -> Any:
+    """A route that hands its body to a service, and answers with the night."""
+
+    class PlayerView(APIView):
+        @extend_schema(
+            operation_id=service.__name__,
+            description=about,
+            request=body,
+            responses={200: component(NightView)},
+        )
+        def post(self, request: Request, code: str) -> Response:
+            night = find_night(request, code)
+            arguments = validated(body or Serializer, request.data)
+            service(code=night.code, user=signed_in_user(request), **arguments)
+            night.refresh_from_db()
+            return night_response(request, night)
+
+    return PlayerView.as_view()
+
+
+def act_view(service: Callable[..., None], about: str, body: type[Serializer] | None = None) -> Any:
+    """A host's act, which is logged. It answers with the console."""
+
+    class ActView(HostView):
+        @extend_schema(
+            operation_id=service.__name__,
+            description=f"Hosts only. {about}",
+            request=body,
+            responses={200: component(NightConsole)},
+        )
+        def post(self, request: Request, code: str, **path: Any) -> Response:
+            night = find_night(request, code)
+            arguments = validated(body or Serializer, request.data)
+            service(code=night.code, by=signed_in_user(request), **path, **arguments)
+            night.refresh_from_db()
+            return console_response(request, night)
+
+    return ActView.as_view()
+
+
+def export_view(export: Callable[[Night], HttpResponseBase]) -> Any:
+    class ExportView(HostView):
+        @extend_schema(
+            operation_id=f"get_{export.__name__}",
+            description="Hosts only. UTF-8 with a byte order mark, for spreadsheets.",
+            responses={(200, "text/csv"): OpenApiTypes.STR},
+        )
+        def get(self, request: Request, code: str) -> HttpResponseBase:
+            return export(find_night(request, code))
+
+    return ExportView.as_view()

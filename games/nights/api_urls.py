@@ -1,0 +1,91 @@
+from django.urls import include, path
+
+from games.nights import api, attendance, exports, rounds, serializers, services
+from games.nights.api import act_view, export_view, player_view
+
+player_patterns = [
+    path("check-in/", act_view(attendance.check_player_in, "Brings someone back.")),
+    path("check-out/", act_view(attendance.check_player_out, "They keep their points.")),
+    path("remove/", act_view(attendance.remove_player, "Out of the match and the standings.")),
+    path(
+        "rename/",
+        act_view(
+            attendance.rename_player,
+            "A guest's account is renamed too.",
+            serializers.PlayerNameSerializer,
+        ),
+    ),
+    path(
+        "family/",
+        act_view(attendance.set_family, "From the next seating on.", serializers.FamilySerializer),
+    ),
+    path("bot/", act_view(attendance.let_bot_finish, "A bot plays until they move again.")),
+    path(
+        "move-seat/",
+        act_view(
+            attendance.move_seat,
+            "Another person's device plays their seat for the rest of the match.",
+            serializers.SeatHolderSerializer,
+        ),
+    ),
+    path("sign-in-link/", api.LinkView.as_view()),
+]
+
+round_patterns = [
+    path("start/", act_view(rounds.start_round, "Starts a draft.")),
+    path(
+        "move/",
+        act_view(rounds.move_player, "Moves or swaps in a draft.", serializers.DraftMoveSerializer),
+    ),
+    path("discard/", act_view(rounds.discard_round, "Throws a draft away.")),
+    path("end/", act_view(rounds.end_round, "Its matches end now, ranked as they stand.")),
+]
+
+night_patterns = [
+    path("", api.OneNightView.as_view()),
+    path(
+        "check-in/",
+        player_view(
+            attendance.check_in,
+            "Also for coming back. A latecomer joins the next round.",
+            serializers.CheckInSerializer,
+        ),
+    ),
+    path("check-out/", player_view(attendance.check_out, "It forfeits a match in play.")),
+    path("console/", api.ConsoleView.as_view()),
+    path("log/", api.LogView.as_view()),
+    path(
+        "edit/",
+        act_view(services.edit_night, "Changes what is given.", serializers.NightEditSerializer),
+    ),
+    path("pause/", act_view(services.pause_clocks, "Stops every clock. People may play on.")),
+    path("resume/", act_view(services.resume_clocks, "Every clock starts afresh.")),
+    path("end/", act_view(services.end_night, "Calls time on any match, and shows the podium.")),
+    path("reopen/", act_view(services.reopen_night, "Undoes ending the night.")),
+    path(
+        "players/",
+        act_view(
+            attendance.add_player,
+            "Checks in someone who has no phone.",
+            serializers.NewPlayerSerializer,
+        ),
+    ),
+    path("players/<int:player>/", include(player_patterns)),
+    path("rounds/", api.RoundsView.as_view()),
+    path("rounds/<int:number>/", include(round_patterns)),
+    path(
+        "tables/<str:table>/void/",
+        act_view(
+            rounds.void_match,
+            "Its match earns no points and no rating; one in play is abandoned.",
+            serializers.VoidSerializer,
+        ),
+    ),
+    path("exports/standings/", export_view(exports.standings_csv)),
+    path("exports/attendance/", export_view(exports.attendance_csv)),
+]
+
+urlpatterns = [
+    path("nights/", api.NightsView.as_view()),
+    path("nights/<str:code>/", include(night_patterns)),
+]

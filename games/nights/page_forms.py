@@ -1,0 +1,90 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from games.engine import registry
+from games.nights import rounds, table_sizes
+from games.nights.models import NIGHT_NAME_LENGTH
+from games.nights.serializers import validate_start
+from games.tables.page_forms import CLOCKS, NameForm, OptionsForm
+from games.web import limits
+from games.web.text import clean_name, clean_text
+
+
+def _number_choice(label: Any, choices: list[Any], **kwargs: Any) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label, choices=choices, coerce=int, empty_value=None, required=False, **kwargs
+    )
+
+
+class NightForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=NIGHT_NAME_LENGTH)
+    starts_at = forms.DateTimeField(
+        label=_("Starts"),
+        validators=[validate_start],
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+    listed = forms.BooleanField(
+        label=_("Show it in the lobby"),
+        help_text=_("Otherwise only people with its code can find it."),
+        required=False,
+    )
+
+    def clean_name(self) -> str:
+        return clean_text(self.cleaned_data["name"], max_length=NIGHT_NAME_LENGTH)
+
+
+class CheckInForm(NameForm):
+    family = forms.CharField(
+        label=_("Family name"),
+        help_text=_("Everyone who types the same name here sits at the same table."),
+        max_length=limits.NAME_LENGTH,
+        required=False,
+    )
+
+    def clean_family(self) -> str | None:
+        family = self.cleaned_data["family"]
+        return clean_name(family) if family else None
+
+
+class RoundForm(forms.Form):
+    """Holds a form of options for every game. Only the chosen game's counts."""
+
+    number = forms.IntegerField(widget=forms.HiddenInput)
+    game = forms.ChoiceField(label=_("Game"), widget=forms.RadioSelect)
+    turn_seconds = _number_choice(_("Clock"), CLOCKS, initial=rounds.TURN_SECONDS)
+    table_size = _number_choice(
+        _("Players at a table"),
+        [("", _("Whatever mixes best"))]
+        + [(size, size) for size in range(table_sizes.SMALLEST, table_sizes.LARGEST + 1)],
+    )
+    finalists = _number_choice(
+        _("Final table"),
+        [("", _("No final"))] + [(size, size) for size in range(2, table_sizes.LARGEST + 1)],
+        help_text=_("This many leaders play for the podium. The others play on as usual."),
+    )
+    unfinished = forms.ChoiceField(
+        label=_("Matches still being played"),
+        choices=[
+            ("refuse", _("Wait for them")),
+            ("call_time", _("End them now, as they stand")),
+            ("play_on", _("Play on; seat the others")),
+        ],
+        required=False,
+    )
+
+    def __init__(self, data: Any = None, *, initial: dict[str, Any]) -> None:
+        games = registry.all_games()
+        super().__init__(data, initial={"game": games[0].slug, **initial})
+        self.fields["game"].choices = [(game.slug, _(game.name)) for game in games]  # type: ignore[attr-defined]
+        self.options = {game.slug: OptionsForm(game, data, prefix=game.slug) for game in games}
+        if "options" in initial:
+            self.options[initial["game"]].initial |= initial["options"]
+
+    def clean(self) -> None:
+        if options := self.options.get(self.cleaned_data.get("game", "")):
+            if not options.is_valid():
+                raise forms.ValidationError(_("Check the game's variants."))
+            self.cleaned_data["options"] = options.options
+        self.cleaned_data["unfinished"] = self.cleaned_data.get("unfinished") or "refuse"

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from games.nights import pages
+
+urlpatterns = [
+    path("nights/", pages.nights, name="nights"),
+    path("n/<str:code>/", pages.night, name="night"),
+    path("n/<str:code>/poster/", pages.poster, name="night-poster"),
+    path("n/<str:code>/tv/", pages.tv, name="night-tv"),
+    path("n/<str:code>/console/", pages.console, name="night-console"),
+    path("n/<str:code>/edit/", pages.edit, name="night-edit"),
+    path("n/<str:code>/log/", pages.acts, name="night-log"),
+]

@@ -1,0 +1,153 @@
+"""A night's pages. What is live on them comes through the API."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.accounts import roles, visitors
+from games.accounts.authentication import signed_in_user
+from games.engine import registry
+from games.nights import attendance, log, rounds, scoring, selectors, services
+from games.nights.documents import Rendering
+from games.nights.models import Night
+from games.nights.page_forms import CheckInForm, NightForm, RoundForm
+from games.tables.pages import board_assets, show_or_submit
+from games.web import address, limits, qr
+from games.web.problems import Problem
+
+NIGHTS_PER_PAGE, ACTS_PER_PAGE = 20, 100
+
+
+def hosts_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @functools.wraps(view)
+    def guarded(request: HttpRequest, **path: Any) -> HttpResponse:
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        roles.require_host(request.user)
+        return view(request, **path)
+
+    return never_cache(guarded)
+
+
+@hosts_only
+@show_or_submit
+def nights(request: HttpRequest) -> HttpResponse:
+    initial = {"name": _("Game Night"), "starts_at": timezone.localtime(), "listed": True}
+    form = NightForm(_submitted(request), initial=initial)
+    if form.is_valid():
+        created = services.create_night(by=signed_in_user(request), **form.cleaned_data)
+        return redirect("night-console", created.code)
+    counted = Night.objects.annotate(
+        players=Count("attendees", filter=~Q(attendees__status="removed"))
+    )
+    pages = Paginator(counted.order_by("-starts_at", "-pk"), NIGHTS_PER_PAGE)
+    context = {"form": form, "page": pages.get_page(request.GET.get("page"))}
+    return render(request, "nights/nights.html", context)
+
+
+@never_cache
+@show_or_submit
+def night(request: HttpRequest, code: str) -> HttpResponse:
+    found = _find(request, code)
+    form = CheckInForm(request.user, _submitted(request))
+    if form.is_valid():
+        user = visitors.welcome(request=request, name=form.cleaned_data.get("name"))
+        try:
+            attendance.check_in(code=found.code, user=user, family=form.cleaned_data["family"])
+            return redirect(found)
+        except Problem as problem:
+            form.add_error(None, problem.detail)
+    elif code != found.code:
+        return redirect(found)
+    shown = msgspec.json.decode(Rendering(found).for_reader(request.user.pk))
+    context = {"night": found, "form": form, "shown": shown, "win": scoring.WIN, "par": scoring.PAR}
+    return render(request, "nights/night.html", context)
+
+
+@require_safe
+def poster(request: HttpRequest, code: str) -> HttpResponse:
+    return render(request, "nights/poster.html", _invitation(_find(request, code)))
+
+
+@require_safe
+def tv(request: HttpRequest, code: str) -> HttpResponse:
+    found = _find(request, code)
+    boards = {slug: board_assets(slug)["script"] for slug in registry.slugs()}
+    config = {"code": found.code, "boards": boards}
+    return render(request, "nights/tv.html", {**_invitation(found), "config": config})
+
+
+@hosts_only
+@show_or_submit
+def console(request: HttpRequest, code: str) -> HttpResponse:
+    found = _find(request, code)
+    last = found.rounds.values("number", "game", "options", "turn_seconds", "table_size").last()
+    form = RoundForm(_submitted(request), initial=dict(last or {}))
+    if form.is_valid():
+        try:
+            rounds.create_round(
+                code=found.code,
+                by=signed_in_user(request),
+                start="draft" not in request.POST,
+                **form.cleaned_data,
+            )
+            return redirect("night-console", found.code)
+        except Problem as problem:
+            form.add_error(None, problem.detail)
+    config = {
+        "code": found.code,
+        "secrets": {game.slug: game.has_secrets for game in registry.all_games()},
+        "nameLength": limits.NAME_LENGTH,
+        "timeZone": timezone.get_current_timezone_name(),
+    }
+    return render(request, "nights/console.html", {"night": found, "form": form, "config": config})
+
+
+@hosts_only
+@show_or_submit
+def edit(request: HttpRequest, code: str) -> HttpResponse:
+    found = _find(request, code)
+    initial = {"name": found.name, "starts_at": found.starts_at, "listed": found.listed}
+    form = NightForm(_submitted(request), initial=initial)
+    if form.is_valid():
+        services.edit_night(code=found.code, by=signed_in_user(request), **form.cleaned_data)
+        return redirect("night-console", found.code)
+    return render(request, "nights/edit.html", {"night": found, "form": form})
+
+
+@hosts_only
+@require_safe
+def acts(request: HttpRequest, code: str) -> HttpResponse:
+    found = _find(request, code)
+    page = Paginator(log.acts(found), ACTS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {"night": found, "page": page, "acts": [log.describe(act) for act in page]}
+    return render(request, "nights/log.html", context)
+
+
+def _submitted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def _find(request: HttpRequest, typed: str) -> Night:
+    return selectors.find_night(typed, caller=address.caller(request))
+
+
+def _invitation(found: Night) -> dict[str, Any]:
+    site = address.public_url()
+    return {
+        "night": found,
+        "qr": qr.svg(site + found.get_absolute_url(), title=_("QR code of this night")),
+        "site_address": urlsplit(site).netloc,
+    }

@@ -1,0 +1,29 @@
+// A night's socket, and the way from it to a player's table.
+
+import { preference, setPreference } from "../js/prefs.js";
+import { LiveSocket, showConnection } from "../js/socket.js";
+
+const SIGNED_OUT = 4401;
+
+/** Calls `onNight(night, live)` now and after every change. `quiet` leaves the banner to others. */
+export function watchNight(code, onNight, { query = "", quiet = false } = {}) {
+  return new LiveSocket(`/ws/v1/nights/${code}/${query}`, {
+    onMessage: (message) => message.type === "night" && onNight(message.night, message.live),
+    onStatus(status, closeCode) {
+      if (quiet) return;
+      if (closeCode === SIGNED_OUT) location.reload();
+      else showConnection(status, closeCode);
+    },
+  });
+}
+
+export const myTable = (night) => night.tables.find(({ code }) => code === night.your_table);
+
+/** Goes to the player's match, unless they have been there and came away to look at something. */
+export function goToTable(night, here) {
+  const table = myTable(night);
+  if (table?.status !== "playing") return;
+  const visit = `${night.you?.player}@${table.code}`;
+  if (table.code === here) setPreference("night-table", visit);
+  else if (preference("night-table") !== visit) location.assign(`/t/${table.code}/`);
+}

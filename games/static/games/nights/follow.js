@@ -1,0 +1,49 @@
+// On the page of a night's table: takes the phone to its next table, and at last to the podium.
+
+import { h } from "../js/dom.js";
+import { gettext } from "../js/i18n.js";
+import { goToTable, watchNight } from "./feed.js";
+import { part, redraw } from "./parts.js";
+import { myStanding, situation } from "./waiting.js";
+
+// Long enough to see how the last match ended.
+const PODIUM_AFTER_MS = 4000;
+
+function card(night) {
+  const { title, text, action } = night.you ? situation(night) : {};
+  const standing = myStanding(night);
+  return [
+    title && h("p", {}, h("b", {}, title), h("br"), text),
+    standing && h("p", {}, standing),
+    action,
+    h(
+      "a",
+      { class: "button accent", href: `/n/${night.code}/`, "data-key": "night" },
+      gettext("The night's standings"),
+    ),
+  ];
+}
+
+export function follow(nightCode, tableCode) {
+  const cards = ["result", "closed"].map((id) =>
+    part(id).appendChild(h("div", { class: "notice good stack", hidden: true })),
+  );
+  part("result-summary")?.after(cards[0]);
+  let wasOpen = false;
+
+  function draw(night) {
+    goToTable(night, tableCode);
+    for (const node of cards) {
+      node.hidden = false;
+      redraw(node, [night.you, night.your_table, night.status, myStanding(night)], () =>
+        card(night),
+      );
+    }
+    if (night.status === "ended" && wasOpen && night.you) {
+      setTimeout(() => location.assign(`/n/${nightCode}/`), PODIUM_AFTER_MS);
+    }
+    wasOpen = night.status === "open";
+  }
+
+  watchNight(nightCode, draw, { quiet: true });
+}
