@@ -87,8 +87,9 @@ def without_ids_and_times(texts, table, seed):
             text = text.replace(own, "ID").replace(own[:8], "ID")
         text = re.sub(r"\d{4}-\d\d-\d\dT[\d:.+Z-]+", "TIME", text)
         if "<html" in text:
-            # Pages hold row numbers, times in many forms, and a fresh CSRF token.
-            text = re.sub(r"\d[\d:.]*", "0", re.sub(r'"[A-Za-z0-9]{64}"', "CSRF", text))
+            # Pages hold a fresh CSRF token, the code as a QR picture, row numbers and times.
+            text = re.sub(r'"[A-Za-z0-9]{64}"| d="M[^"]*"', "", text)
+            text = re.sub(r"\d[\d:.]*", "0", text)
         return text
 
     return [masked(text) for text in texts]
@@ -153,7 +154,9 @@ def test_the_comparison_catches_a_planted_leak(all_that_shows, monkeypatch):
         lambda self, event, seat: event if isinstance(event, Traded) else honest(event, seat),
     )
     one, other = map(all_that_shows, twins()[0])
-    assert one != other
+    differing = [said for said, twin in zip(one, other, strict=True) if said != twin]
+    assert differing
+    assert all("gave" in said for said in differing)
 
 
 def test_sockets_are_the_same(server):

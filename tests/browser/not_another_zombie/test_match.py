@@ -14,6 +14,7 @@ from tests.support.browser import (
     check_page,
     check_tv,
     open_table,
+    quicken,
     wait_for_table,
 )
 from tests.support.players import CARDS
@@ -21,7 +22,7 @@ from tests.support.players import CARDS
 MARKUP = "<img src=x onerror=f()>"
 BOX = {"zombie": 5, "weapon": 3, "special_delivery": 3, "reverse": 4, "trade": 3}
 DELIVERY = Play("special_delivery", 2)
-# A moment lasts about a second, which polling could miss on a busy machine.
+# A moment is too brief for polling to be sure of seeing it.
 RECORD_MOMENTS = """() => {
     window.moments = [];
     new MutationObserver((changes) => moments.push(...changes
@@ -50,6 +51,8 @@ def eventful_seed():
 def test_a_whole_match(devices, server, wifi):
     ana, cy = devices.laptop(), devices.phone(reduced_motion="no-preference")
     bo, tv = devices.phone(base_url=wifi.url), devices.tv()
+    for page in (ana, cy, tv):
+        quicken(page)
     bo.clock.install()
     devices.allow("WebSocket connection to .* failed")
     code = open_table(ana, CARDS, "Ana")
