@@ -59,8 +59,8 @@ def findings(ledger, tables, steps):
 
 def _moves_are_stored_once(ledger, steps):
     stored = defaultdict(list)
-    for code, table_steps in steps.items():
-        for step in table_steps:
+    for code in ledger.codes:
+        for step in steps[code]:
             if step.by == "player":
                 stored[code, step.user_id, step.key].append(step)
     for sent in ledger.moves:

@@ -34,6 +34,8 @@ class Server:
             "GAMENIGHT_EXTRA_GAMES": "tests.third_game",
             **{name: str(value) for name, value in environment.items()},
         }
+        self.command = [sys.executable, "manage.py", "serve", "--port", str(self.port)]
+        self.cwd = ROOT
         self.process = None
 
     @property
@@ -41,10 +43,13 @@ class Server:
         return self.log_path.read_text()
 
     def start(self):
-        command = [sys.executable, "manage.py", "serve", "--port", str(self.port)]
         with self.log_path.open("a") as log:
             self.process = subprocess.Popen(
-                command, cwd=ROOT, env=self.environment, stdout=log, stderr=subprocess.STDOUT
+                self.command,
+                cwd=self.cwd,
+                env=self.environment,
+                stdout=log,
+                stderr=subprocess.STDOUT,
             )
         parts.wait_until(self._is_up, seconds=90, what="the server")
         return self
@@ -59,6 +64,21 @@ class Server:
 
     def kill(self):
         self.stop(signal.SIGKILL)
+
+    def refusal(self):
+        """Starts a server that must not start, and gives the reason that it prints."""
+        done = subprocess.run(
+            self.command,
+            cwd=self.cwd,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=90,
+            check=False,
+        )
+        assert done.returncode != 0
+        assert "Traceback" not in done.stderr, done.stderr
+        return done.stderr
 
     def manage(self, *arguments, check=True):
         """Runs a management command on this server's data."""
@@ -78,6 +98,10 @@ class Server:
 
     def guest(self, name="Ana"):
         return self.anonymous().as_guest(name)
+
+    def again(self, player):
+        """The same person's device, now talking to this server."""
+        return self.anonymous().signed_in({"token": player.token, "user": player.user})
 
     def member(self, username, password="correct horse", **fields):
         """A new account, signed in. `is_staff=True, is_superuser=True` makes the owner."""
