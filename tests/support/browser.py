@@ -171,7 +171,10 @@ class Wifi:
 
 
 def quicken(page):
-    """Runs the board's pauses twenty times as fast, on every page that this device opens."""
+    """Runs the board's pauses twenty times as fast, on every page that this device opens.
+
+    Call it after `page.clock.install()`, which replaces the timers.
+    """
     page.context.add_init_script(
         """const later = setTimeout;
         window.setTimeout = (action, delay, ...rest) =>
@@ -216,13 +219,14 @@ def overflow(page):
 
 
 def cut_off(page):
-    """Text and pictures that leave the screen or the board's box."""
+    """Text and pictures that leave the screen, their card or the board's box."""
     return page.evaluate(
         """() => [...document.querySelectorAll("main :is(h1, h2, p, li, svg, img)")]
             .filter((each) => {
                 if (!each.checkVisibility() || each.closest(".log, .visually-hidden")) return false;
                 const box = each.getBoundingClientRect();
-                const room = (each.closest(".board-tv") ?? document.body).getBoundingClientRect();
+                const frame = each.parentElement.closest(".board-tv, .card, body");
+                const room = frame.getBoundingClientRect();
                 return Math.max(box.right - room.right, box.bottom - room.bottom) > 4;
             }).map((each) => each.outerHTML.slice(0, 150))"""
     )

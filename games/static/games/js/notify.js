@@ -9,7 +9,7 @@ function showFor(parentId, node, milliseconds, most) {
 }
 
 /** Has a screen reader say this after whatever it is saying. */
-export const announce = (text) => showFor("announcer", h("p", {}, text), 10_000, 12);
+export const announce = (text) => showFor("announcer", h("p", {}, text), 60_000, 12);
 
 /** A passing message, which screen readers also say. `tone` is "good", "warn" or "bad". */
 export const toast = (text, tone) =>

@@ -42,7 +42,7 @@ export function resultSummary(table, module) {
           "li",
           { class: ranks[seat.seat] === 1 && "winner" },
           h("span", { class: "place" }, ordinal(ranks[seat.seat])),
-          playerBadge(seat, table),
+          playerBadge({ ...seat, present: true }, table),
           h("span", { class: "figure" }, module.summary?.(seat.seat, table)),
         ),
       ),

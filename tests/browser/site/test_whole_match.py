@@ -1,0 +1,112 @@
+"""A match of each game from the QR code to the rematch, with two phones, a bot and a TV."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import (
+    call_api,
+    check_page,
+    check_tv,
+    open_table,
+    quicken,
+    sit_down,
+    wait_for_table,
+)
+from tests.support.players import CARDS, DICE
+
+MARKUP = "<img src=x onerror=alert(1)>%(name)s"
+SILENCE_MS = 15_000
+
+
+def play_dice(page, moves):
+    page.locator(f"[data-key={moves[-1]['type']}]").tap()
+
+
+def play_cards(page, moves):
+    if moves[0]["type"] == "draw":
+        page.get_by_role("button", name="Draw a card").last.tap()
+    else:
+        page.locator("button.nz-own").last.tap()
+        page.locator("[data-key=discard]").tap()
+
+
+def take_a_step(phones, code, play):
+    """Lets whoever is to act move by hand. False once the match is over."""
+    table = call_api(phones[0], f"tables/{code}/")
+    if table["status"] == "playing" and table["to_act"] < len(phones):
+        phone = phones[table["to_act"]]
+        wait_for_table(phone, table["version"])
+        play(phone, call_api(phone, f"tables/{code}/")["you"]["legal_moves"])
+        expect(phone.locator("body")).not_to_have_attribute("data-version", str(table["version"]))
+    return table["status"] == "playing"
+
+
+def log_of(page):
+    return page.locator("#log li").all_inner_texts()
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "play"), [(DICE, {"goal": 5}, play_dice), (CARDS, {}, play_cards)]
+)
+def test_a_whole_match(devices, wifi, game, options, play):
+    devices.allow("WebSocket connection to")
+    ana = quicken(devices.phone(reduced_motion="no-preference"))
+    ben = devices.phone(base_url=wifi.url)
+    tv = quicken(devices.tv())
+    ben.clock.install()
+    quicken(ben)
+    code = open_table(ana, game, "Ana", options=options, max_players=3)
+    tv.goto(f"/t/{code}/tv/")
+    expect(tv.get_by_role("heading", name="Scan to join")).to_be_visible()
+    commitment = ana.locator("#commitment").inner_text()
+    assert re.fullmatch("[0-9a-f]{64}", commitment)
+
+    sit_down(ben, code, MARKUP)
+    expect(tv.locator("#seats")).to_contain_text(MARKUP)
+    ana.locator("[data-bot]").first.tap()
+    expect(tv.get_by_role("heading", name="Scan to join")).to_be_hidden()
+    ana.get_by_label("Who goes first").select_option(label="Ana")
+    ana.get_by_role("button", name="Start the match").tap()
+    expect(ana).to_have_title(re.compile("Your turn!"))
+    expect(ben.locator(".status-text")).to_have_text("Ana's turn")
+    assert ana.evaluate("scrollY") == 0
+
+    wifi.drop()
+    take_a_step([ana, ben], code, play)
+    ben.clock.fast_forward(SILENCE_MS)
+    expect(ben.locator("#connection")).to_have_text("Connection lost. Reconnecting…")
+    wifi.restore()
+    expect(ben.locator("#connection")).to_have_attribute("data-status", "live")
+    check_page(ben, f"{game}-playing")
+    check_tv(tv, f"{game}-tv-playing")
+
+    while take_a_step([ana, ben], code, play):
+        pass
+    table = call_api(ana, f"tables/{code}/")
+    for page in (ana, ben, tv):
+        wait_for_table(page, table["version"])
+        expect(page.locator(".places li")).to_have_count(3)
+        expect(page.locator(".places")).to_contain_text(MARKUP)
+        assert page.locator("img[src=x]").count() == 0
+    winner = table["seats"][table["result"]["ranks"].index(1)]["name"]
+    expect(tv.locator("#result h2")).to_contain_text(winner)
+    assert table["commitment"] == commitment
+    expect(ben.get_by_role("link", name="Watch the replay")).to_have_attribute(
+        "href", f"/matches/{table['match_id']}/"
+    )
+    check_page(ana, f"{game}-result")
+
+    # The log has no hole where the link was down: it is what a fresh page fetches.
+    expect(ben.locator("#log li").first).to_contain_text(" win")
+    seen_live = log_of(ben)
+    ben.reload()
+    expect(ben.locator("#log li")).to_have_count(len(seen_live))
+    assert log_of(ben) == seen_live
+
+    expect(ben.get_by_role("button", name="Rematch")).to_be_hidden()
+    ana.get_by_role("button", name="Rematch").tap()
+    expect(ben).to_have_title(re.compile("Your turn!"))
+    expect(tv.locator("#log li").last).to_have_text(f"The match begins. {MARKUP} goes first.")
+    expect(tv.locator("#commitment")).not_to_have_text(commitment)

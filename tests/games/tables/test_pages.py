@@ -1,0 +1,174 @@
+import re
+
+import pytest
+from django.template import loader
+from django.test import Client
+
+from games.engine import registry
+from games.store.models import Store
+from games.tables import pages, selectors
+from games.web import address, limits
+from tests.support.players import CARDS, DICE
+
+pytestmark = pytest.mark.django_db
+
+
+def table_at(response):
+    assert response.status_code == 302, response.text
+    return selectors.get_table(response.url.split("/")[2])
+
+
+def names(code):
+    return [seat.name for seat in selectors.get_table(code).seats]
+
+
+@pytest.mark.parametrize("slug", registry.slugs())
+def test_playing_the_computer_needs_no_name(client, slug):
+    level = registry.get(slug).bots[-1].level
+    table = table_at(client.post(f"/play/{slug}/", {"level": level}))
+    assert (table.status, table.to_act, table.practice) == ("playing", 0, True)
+    assert table.visibility == "private"
+    assert [seat.bot_level for seat in table.seats] == [None, level]
+    assert client.get("/api/v1/me/").json()["display_name"] == table.seats[0].name
+
+
+def test_an_unknown_level_leaves_no_table_behind(client):
+    response = client.post(f"/play/{DICE}/", {"level": "genius"})
+    assert response.status_code == 400
+    assert "Choose from" in response.text
+    assert client.get("/api/v1/me/tables/").json()["results"] == []
+
+
+def test_the_new_table_form_sets_everything(client):
+    form = {
+        "name": "Ana",
+        "max_players": 4,
+        "turn_seconds": 30,
+        "private": "on",
+        "practice": "on",
+        "option-goal": 20,
+        "option-ending": "sudden_death",
+        "option-expansions": ["school_bus"],
+    }
+    table = table_at(client.post(f"/new/{DICE}/", form))
+    assert (table.max_players, table.turn_seconds, table.practice) == (4, 30, True)
+    assert table.visibility == "private"
+    assert (table.options.goal, table.options.ending) == (20, "sudden_death")
+    assert (table.options.expansions, table.options.show_odds) == (("school_bus",), False)
+    page = client.get(f"/t/{table.code}/").text
+    for fact in ("Brains to win: 20", "Ending: Sudden death", "Show the odds: off", "30 seconds"):
+        assert fact in page
+    assert "Tiebreak:" not in page
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        ({"name": "\u200b"}, "Type something that others can see."),
+        ({"name": "A" * 41}, "at most 40 characters"),
+        ({"name": "A\x00"}, "Null characters"),
+        ({"option-goal": 99}, "less than or equal to 50"),
+        ({"option-ending": "never"}, "Select a valid choice"),
+        ({"max_players": 13}, "Select a valid choice"),
+    ],
+)
+def test_a_mistake_in_the_form_is_named_and_makes_nobody(client, django_user_model, mistake, words):
+    form = {"name": "Ana", "max_players": 4, "turn_seconds": 30, **mistake}
+    response = client.post(f"/new/{DICE}/", form)
+    assert words in response.text
+    assert '<option value="30" selected>' in response.text
+    assert not django_user_model.objects.exists()
+
+
+def test_one_form_seats_a_stranger_and_sending_it_again_changes_nothing(client, api):
+    code = api.guest("Ana").create()
+    for _ in range(2):
+        assert client.post(f"/t/{code.lower()}/", {"name": " Ben "}).url == f"/t/{code}/"
+    assert names(code) == ["Ana", "Ben"]
+
+
+def test_a_guest_may_swap_a_nickname_for_a_name_but_a_member_is_not_asked(
+    client, api, django_user_model
+):
+    code = api.guest("Ana").create()
+    client.post(f"/play/{DICE}/")
+    client.post(f"/t/{code}/", {"name": "Ben"})
+    member = Client()
+    member.force_login(django_user_model.objects.create_user("cleo", display_name="Cleo"))
+    assert "Your name" not in member.get(f"/t/{code}/").text
+    member.post(f"/t/{code}/", {"name": "Somebody else"})
+    assert names(code) == ["Ana", "Ben", "Cleo"]
+
+
+def test_someone_who_is_too_late_is_told_and_can_watch(client, api):
+    host = api.guest("Ana")
+    code = host.create(CARDS, max_players=2)
+    host.do(code, "bots")
+    response = client.post(f"/t/{code}/", {"name": "Ben"}, follow=True)
+    assert "This table is full. You can watch it." in response.text
+    assert len(names(code)) == 2
+
+
+def test_a_code_may_be_typed_in_any_way(client, api):
+    code = api.guest().create()
+    typed = f" {code[:3].lower()}-{code[3:]} "
+    assert client.get("/join/", {"code": typed}).url == f"/t/{code}/"
+
+
+def test_the_lobby_takes_the_codes_of_other_features(client, monkeypatch):
+    monkeypatch.setattr(pages, "OTHER_CODES", [{"BBBBBB": "/elsewhere/"}.get])
+    assert client.get("/join/", {"code": "bbbbbb"}).url == "/elsewhere/"
+
+
+@pytest.mark.parametrize("path", ["/join/?code=BBBBBB", "/t/BBBBBB/", "/t/BBBBBB/tv/"])
+def test_pages_are_no_way_around_the_limit_on_wrong_codes(client, monkeypatch, path):
+    monkeypatch.setattr(limits, "WRONG_CODES_PER_ADDRESS", limits.Rate("test", 2, 10**9))
+    assert [client.get(path).status_code for _ in range(3)] == [404, 404, 429]
+
+
+def test_the_qr_code_holds_the_public_address(client, api, settings, monkeypatch):
+    settings.PUBLIC_URL = "http://games.example"
+    monkeypatch.setattr(pages.qr, "svg", lambda url, title: f"QR of {url}")
+    code = api.guest().create()
+    for path in (f"/t/{code}/", f"/t/{code}/tv/"):
+        assert f"QR of http://games.example/t/{code}/" in client.get(path).text
+
+
+@pytest.mark.parametrize("loopback", [True, False])
+def test_the_lobby_warns_when_phones_cannot_reach_it(client, monkeypatch, loopback):
+    monkeypatch.setattr(address, "loopback_only", lambda: loopback)
+    assert ("--lan" in client.get("/").text) == loopback
+
+
+def test_the_stores_name_is_text(client):
+    Store.objects.update_or_create(defaults={"name": "<Dice & Co>"})
+    page = client.get("/").text
+    assert "&lt;Dice &amp; Co&gt;" in page
+    assert "<Dice" not in page
+
+
+@pytest.mark.parametrize("slug", registry.slugs())
+def test_every_game_has_rules_and_a_form(client, slug):
+    assert f'href="/rules/{slug}/"' in client.get("/rules/").text
+    assert f"How to play {registry.get(slug).name}" in client.get(f"/rules/{slug}/").text
+    assert 'name="option-' in client.get(f"/new/{slug}/").text
+
+
+@pytest.mark.parametrize("path", ["/rules/chess/", "/new/chess/", "/nowhere/"])
+def test_what_is_not_there_gets_the_sites_own_page(client, path):
+    response = client.get(path)
+    assert response.status_code == 404
+    assert "Nothing buried here" in response.text
+
+
+def test_a_stale_form_is_explained():
+    response = Client(enforce_csrf_checks=True).post(f"/play/{DICE}/")
+    assert response.status_code == 403
+    assert "That page went stale" in response.text
+
+
+@pytest.mark.parametrize("status", ["400", "403", "403_csrf", "404", "429", "500", "503"])
+def test_error_pages_need_no_request_and_no_database(django_assert_num_queries, status):
+    with django_assert_num_queries(0):
+        page = loader.render_to_string(f"{status}.html")
+    assert re.search(r"<h1>\w.+</h1>\s*<p>\w", page)
