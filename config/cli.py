@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
 
 # Commands that an owner may well run before the first `serve`.
-NEED_TABLES = {"createsuperuser", "import_players", "demo"}
+NEED_TABLES = {"createsuperuser", "import_players", "demo", "owner_link"}
 
 
 def load_settings() -> None:

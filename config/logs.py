@@ -2,10 +2,12 @@
 
 import logging
 import re
+import time
 
 from redis import RedisError
 
 HIDDEN = "[hidden]"
+REPEAT_SECONDS = 10
 
 _PASSWORD_IN_URL = re.compile(r"(?<=://)([^:/\s]*):[^\s/]+(?=@)")
 _QUERY = re.compile(r"(?<=[\w/])\?[^\s'\"]+")
@@ -26,6 +28,24 @@ def without_secrets(text: str) -> str:
 class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return without_secrets(super().format(record))
+
+
+class SayOnce(logging.Filter):
+    """An outage would otherwise write the same complaint once for every move."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._period = 0.0
+        self._said: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno < logging.WARNING or record.exc_info:
+            return True
+        if (period := time.monotonic() // REPEAT_SECONDS) != self._period:
+            self._period, self._said = period, set()
+        is_new = record.getMessage() not in self._said
+        self._said.add(record.getMessage())
+        return is_new
 
 
 def redis_outage_in_one_line(record: logging.LogRecord) -> bool:

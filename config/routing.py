@@ -1,14 +1,10 @@
 """Every socket's route, as `urls` has every page's."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
-from games.tables.live import routing
-
-_NIGHTS = "games.nights.routing"
+from games.nights import routing as nights
+from games.tables.live import routing as tables
 
 urlpatterns = [
-    *routing.urlpatterns,
-    *(import_module(_NIGHTS).urlpatterns if find_spec(_NIGHTS) else []),
-    routing.ANYTHING_ELSE,
+    *tables.urlpatterns,
+    *nights.urlpatterns,
+    tables.ANYTHING_ELSE,
 ]

@@ -43,10 +43,10 @@ with (
 ):
     ledger = run.drill(cluster, postgres, **vars(options), report=say)
     with psycopg.connect(cluster.database_url) as connection:
-        tables, steps = checker.read_database(connection)
+        stored = checker.read_database(connection)
 
-found = checker.findings(ledger, tables, steps)
-by = Counter(step.by for table_steps in steps.values() for step in table_steps)
+found = checker.findings(ledger, stored)
+by = Counter(step.by for steps in stored.steps.values() for step in steps)
 say(f"{ledger.faults.total()} faults in {time.monotonic() - began:.0f} s: {dict(ledger.faults)}")
 say(f"{ledger.acknowledged} acknowledged moves in {len(ledger.codes)} matches")
 say(f"{ledger.retries} repeats for want of an answer")

@@ -11,7 +11,7 @@ from games.engine import Setup, codec
 from games.engine.game import IllegalMove
 from games.engine.play import Playthrough
 from games.tables.records import Record, decode_record
-from games.tables.state import decode_table
+from games.tables.state import TableState, decode_table
 
 
 @dataclass
@@ -27,8 +27,16 @@ class StoredStep:
         return self.record.action and self.record.action.by
 
 
+@dataclass
+class Stored:
+    tables: dict[str, TableState]
+    steps: dict[str, list[StoredStep]]
+    # For each match in the history: its table and last version.
+    match_ends: list[tuple[str, int | None]]
+
+
 def read_database(connection: psycopg.Connection):
-    """Tables and their steps by code, read with plain SQL so that no server has a say."""
+    """With plain SQL, so that no server has a say."""
     states = connection.execute("SELECT code, state FROM tables_table")
     tables = {code: decode_table(state) for code, state in states}
     steps = defaultdict(list)
@@ -36,10 +44,12 @@ def read_database(connection: psycopg.Connection):
         "SELECT table_id, version, at, user_id, key, record FROM tables_step ORDER BY version"
     ):
         steps[code].append(StoredStep(*columns, decode_record(record)))
-    return tables, steps
+    ends = connection.execute("SELECT table_id, last_version FROM history_match")
+    return Stored(tables, steps, list(ends))
 
 
-def findings(ledger, tables, steps):
+def findings(ledger, stored):
+    tables, steps = stored.tables, stored.steps
     found = [f"complaint: {complaint}" for complaint in ledger.complaints]
     found += _moves_are_stored_once(ledger, steps)
     found += _what_was_shown_is_stored(ledger, steps)
@@ -51,6 +61,8 @@ def findings(ledger, tables, steps):
         found += _clocks_ran_in_full(tables[code], steps[code])
         if tables[code].status != "finished":
             found.append(f"stuck: {code} is {tables[code].status} at {tables[code].version}.")
+        elif [end for at, end in stored.match_ends if at == code] != [tables[code].version]:
+            found.append(f"history: the match at {code} is not recorded once, with its end.")
     for (code, name), seen in ledger.last_seen.items():
         if code in tables and (seen and seen["version"]) != tables[code].version:
             found.append(f"behind: {name} at {code} never saw version {tables[code].version}.")

@@ -18,6 +18,10 @@ PATIENCE_SECONDS = 60
 LONGEST_OUTAGE_SECONDS = 1.5
 
 
+class Standstill(Exception):
+    pass
+
+
 def drill(cluster, postgres, *, moves, faults, tables, seed, report=lambda line: None):
     """Runs until both counts are reached and every match has ended. Gives the ledger."""
     ledger = Ledger()
@@ -62,7 +66,7 @@ class Saboteur:
 async def _run(crowd, saboteur, *, moves, faults, tables, report):
     ledger, spacing = crowd.ledger, moves // (faults + 1)
     playing = asyncio.gather(*(crowd.keep_a_table_busy(number) for number in range(tables)))
-    with suppress(TimeoutError):
+    with suppress(Standstill):
         for number, fault in zip(range(1, faults + 1), saboteur.plan(), strict=False):
             # Play must be in full swing again, so that each fault finds moves on their way.
             await _play_until(ledger, playing, max(number * spacing, ledger.acknowledged + 30))
@@ -87,4 +91,4 @@ async def _play_until(ledger, playing, count):
         if ledger.acknowledged > known:
             known, since = ledger.acknowledged, time.monotonic()
         elif time.monotonic() - since > PATIENCE_SECONDS:
-            raise TimeoutError
+            raise Standstill

@@ -44,17 +44,17 @@ def sent(ledger):
 
 
 def kinds_found(ledger, database):
-    found = checker.findings(ledger, *checker.read_database(database))
+    found = checker.findings(ledger, checker.read_database(database))
     return {finding.partition(":")[0] for finding in found}
 
 
 def test_nothing_is_lost_or_doubled(ledger, database):
-    tables, steps = checker.read_database(database)
-    assert checker.findings(ledger, tables, steps) == []
+    stored = checker.read_database(database)
+    assert checker.findings(ledger, stored) == []
     assert ledger.acknowledged >= 300
     assert len(ledger.faults) == 4
-    assert len({tables[code].slug for code in ledger.codes}) == 2
-    assert {step.by for code in ledger.codes for step in steps[code]} >= {"player", "bot"}
+    assert len({stored.tables[code].slug for code in ledger.codes}) == 2
+    assert {step.by for code in ledger.codes for step in stored.steps[code]} >= {"player", "bot"}
 
 
 def test_the_checker_catches_a_lost_move(ledger, database, sent):

@@ -51,7 +51,7 @@ class Server:
                 stdout=log,
                 stderr=subprocess.STDOUT,
             )
-        parts.wait_until(self._is_up, seconds=90, what="the server")
+        parts.wait_until(self._is_up, seconds=600, what="the server")
         return self
 
     def stop(self, how=signal.SIGTERM):

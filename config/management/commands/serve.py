@@ -31,7 +31,8 @@ class Command(BaseCommand):
             raise CommandError("--port must be from 1 to 65535.")
         startup.prepare()
         address.listen_on(host, port)
-        greeting = self.greeting(host, port)
+        with startup.database_errors_explained():
+            greeting = self.greeting(host, port)
         connections.close_all()
 
         from config.asgi import application
