@@ -5,12 +5,14 @@ Every process runs this. Each act is decided again on the stored version, so onl
 
 import logging
 import threading
+import time
 from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
+from games.accounts import expiry
 from games.tables import advice, selectors, services, storage, turns, writer
 from games.tables.draft import Draft
 from games.tables.models import Table
@@ -22,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 BATCH = 200
 LONGEST_SLEEP = 1.0
+SWEEP_SECONDS = 60 * 60
 RETRY_AFTER_CRASH = timedelta(seconds=30)
 
 _wake = threading.Event()
@@ -117,7 +120,7 @@ def _seconds_until_due() -> float:
 
 
 def _work() -> None:
-    was_away = True
+    was_away, sweep_at = True, time.monotonic()
     while not _stopping.is_set():
         _wake.clear()
         try:
@@ -126,6 +129,10 @@ def _work() -> None:
                 was_away = False
             if (wait := _seconds_until_due()) == 0:
                 run_due()
+            elif time.monotonic() >= sweep_at:
+                # Here because the owner has no cron, and a shop's laptop is seldom up for long.
+                sweep_at = time.monotonic() + SWEEP_SECONDS
+                expiry.sweep()
         except Exception as error:
             logger.error("Clocks and bots are waiting: %s", error, exc_info=not _is_outage(error))
             storage.drop_broken_connection()

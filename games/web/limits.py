@@ -46,7 +46,7 @@ _redis_retry_at = 0.0
 
 
 def body_bytes(path: str) -> int:
-    return UPLOAD_BYTES if path.startswith("/admin/") else BODY_BYTES
+    return UPLOAD_BYTES if path.startswith(("/admin/", "/api/v1/roster/")) else BODY_BYTES
 
 
 def reached(count: int, limit: int) -> bool:
