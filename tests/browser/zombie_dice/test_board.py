@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine import Chance, codec
-from tests.support.browser import check_page, check_tv
+from tests.support.browser import check_page, check_tv, screenshot
 from tests.zombie_dice.scripted import HORDE, Match
 from zombie_dice.dice import SIDES
 from zombie_dice.events import EVENT_TYPES, MoveLimitReached
@@ -105,7 +105,7 @@ def test_a_bust_is_shown_step_by_step_and_its_roll_stays_up(devices, motion):
         """async (update) => {
             const pictures = new Set(), played = new Set();
             const text = (selector) => document.querySelector(selector)?.textContent;
-            const parts = ["[aria-current=true] .player-name", ".felt-caption", ".tray-shotgun b", ".stamp"];
+            const parts = [".up .player-name", ".felt-caption", ".tray-shotgun b", ".stamp"];
             new MutationObserver(() => {
                 pictures.add(parts.map(text).filter(Boolean).join(" | "));
                 for (const { animationName } of document.getAnimations()) played.add(animationName);
@@ -123,6 +123,22 @@ def test_a_bust_is_shown_step_by_step_and_its_roll_stays_up(devices, motion):
     ]
     expect(page.locator(".felt").get_by_role("img", name="Yellow: a shotgun")).to_be_visible()
     assert set(played) >= {"tumble", "sort", "stamp"} if motion == "no-preference" else not played
+
+
+def test_a_tiebreak_is_announced_with_what_each_player_needs(devices):
+    match = Match(3, scores=[12, 0, 12]).bank(1).bust()
+    match.roll("green brain, red shotgun, red shotgun")
+    page = mount(devices.phone(), "play", match)
+    expect(page.locator(".phase")).to_have_text(f"Last round! {NAMES[2]} needs 2 to win")
+    match.stop()
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    page.evaluate("(update) => { stage.push(...update) }", [table_of(match), match.events])
+    expect(page.locator(".stamp")).to_have_text("Safe!")
+    page.clock.run_for(1000)
+    expect(page.locator(".splash")).to_have_text("Tiebreak!")
+    expect(page.locator(".lane-needs")).to_have_text(["needs 1", "needs 1"])
+    screenshot(page, "dice-tiebreak")
 
 
 def horde_steps():
