@@ -146,8 +146,10 @@ def depart(night: Night, attendee: Attendee, status: str) -> None:
 def set_name(night: Night, attendee: Attendee, name: str) -> None:
     attendee.name = _distinct_name(night, name, user_id=attendee.user_id)
     sat_at = RoundTable.objects.filter(placements__attendee=attendee).order_by("table_id")
-    codes = [table.code for table in sat_at]
-    staff.rename_person(user_id=attendee.user_id, name=attendee.name, codes=codes)
+    for table in sat_at.exclude(table__status="closed"):
+        for number, seat in enumerate(table_selectors.locked_table(table.code).seats):
+            if seat.user_id == attendee.user_id:
+                staff.rename_seat(code=table.code, seat=number, name=attendee.name)
     attendee.save(update_fields=["name"])
 
 

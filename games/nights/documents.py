@@ -1,6 +1,7 @@
 """A night as clients are told of it."""
 
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
 import msgspec
@@ -10,10 +11,9 @@ from games.engine import registry
 from games.nights import log, selectors
 from games.nights.models import Attendee, Night, Round, RoundTable
 from games.nights.selectors import Evening
-from games.tables import selectors as tables
 from games.tables.models import Table
 from games.tables.snapshots import AnyOptions, AnyView, Kind
-from games.tables.state import TableState
+from games.tables.state import decode_shell, decode_table
 from games.web import address
 
 Presence = Literal["present", "away", "left", "removed"]
@@ -142,7 +142,8 @@ class Rendering:
         self.evening = evening = selectors.evening(night)
         wanted = evening.tables if all_tables else evening.current_tables
         rows = Table.objects.filter(code__in=[table.code for table in wanted])
-        self.states = {state.code: state for state in tables.states(rows)}
+        self._stored = dict(rows.values_list("code", "state"))
+        self.states = {code: decode_shell(state) for code, state in self._stored.items()}
         self.by_user = {attendee.user_id: attendee for attendee in evening.attendees}
         self.table_of = self._tables_by_user()
         self.public = self._public()
@@ -153,7 +154,7 @@ class Rendering:
         return b'%s%s,"you":%s}' % (self._head, _encode(table), _encode(you))
 
     def message(self, user_id: int | None, *, live: bool) -> str:
-        moments = _encode(self._live() if live else None)
+        moments = self._live if live else b"null"
         return (
             b'{"type":"night","night":%s,"live":%s}' % (self.for_reader(user_id), moments)
         ).decode()
@@ -230,14 +231,13 @@ class Rendering:
             seats=seats,
         )
 
-    def _live(self) -> list[LiveTable]:
-        return [
-            _moment(state) for _, state in sorted(self.states.items()) if state.status == "playing"
-        ]
-
-
-def _moment(table: TableState) -> LiveTable:
-    return LiveTable(table.code, table.to_act, table.options, table.game.view(table.play))
+    @cached_property
+    def _live(self) -> bytes:
+        playing = [code for code, state in self.states.items() if state.status == "playing"]
+        tables = [decode_table(self._stored[code]) for code in sorted(playing)]
+        return _encode(
+            [LiveTable(t.code, t.to_act, t.options, t.game.view(t.play)) for t in tables]
+        )
 
 
 def summary(night: Night) -> NightSummary:
@@ -266,11 +266,12 @@ def player(attendee: Attendee) -> NightPlayer:
 def describe_round(evening: Evening, round: Round) -> NightRound:
     own = [table for table in evening.tables if table.round_id == round.pk]
     playing = any(table.status == "playing" for table in own)
+    installed = round.game in registry.slugs()
     return NightRound(
         number=round.number,
         status="draft" if round.started_at is None else "playing" if playing else "finished",
         game=round.game,
-        game_name=gettext(registry.get(round.game).name),
+        game_name=gettext(registry.get(round.game).name) if installed else round.game,
         options=round.options,
         turn_seconds=round.turn_seconds,
         table_size=round.table_size,

@@ -79,7 +79,7 @@ class RoundForm(forms.Form):
         super().__init__(data, initial={"game": games[0].slug, **initial})
         self.fields["game"].choices = [(game.slug, _(game.name)) for game in games]  # type: ignore[attr-defined]
         self.options = {game.slug: OptionsForm(game, data, prefix=game.slug) for game in games}
-        if "options" in initial:
+        if initial.get("game") in self.options:
             self.options[initial["game"]].initial |= initial["options"]
 
     def clean(self) -> None:

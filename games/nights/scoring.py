@@ -66,7 +66,7 @@ def standings(
     """Best first, by place in the final, points, wins and opposition. Equals keep their order."""
     tallies = {player: Tally(player) for player in players}
     listed = list(tallies.values())
-    opponents = defaultdict(list)
+    opponents: defaultdict[int, list[int]] = defaultdict(list)
     for match in matches:
         for player, score in match.items():
             tally = tallies.setdefault(player, Tally(player))

@@ -76,8 +76,8 @@ def evening(night: Night) -> Evening:
     tables = list(RoundTable.objects.filter(round__night=night))
     placed = defaultdict(list)
     placements = Placement.objects.filter(attendee__night=night)
-    for table_id, *rest in placements.values_list("table_id", "attendee_id", "place", "points"):
-        placed[table_id].append(Placed(*rest))
+    for row in placements.values_list("table_id", "attendee_id", "place", "points"):
+        placed[row[0]].append(Placed(*row[1:]))
     rounds = {round.pk: round for round in night.rounds.all()}
     voided = Match.objects.filter(night=night.code, voided=True).values_list("uuid", flat=True)
     return Evening(

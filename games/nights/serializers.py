@@ -1,6 +1,6 @@
 """The bodies that the nights' routes take."""
 
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime
 from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
@@ -29,7 +29,7 @@ class StartField(serializers.DateTimeField):
         help_text = "Without an offset, in the store's time zone."
         super().__init__(required=False, help_text=help_text)
 
-    def default_timezone(self) -> tzinfo:
+    def default_timezone(self) -> Any:
         return ZoneInfo(current_store().time_zone)
 
     def enforce_timezone(self, value: datetime) -> datetime:

@@ -1,0 +1,191 @@
+"""One evening of two rounds, run from a phone and shown on the TV."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.browser import call_api, check_page, check_tv, table_code, wait_for_table
+from tests.support.nights import bank_early
+from tests.support.players import ok
+
+MARKUP = "<b>Bo</b> & <img src=x>"
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def confirm(page, name):
+    tap(page, name)
+    page.get_by_role("dialog").last.get_by_role("button", name=name).click()
+
+
+def open_player(host, name):
+    host.locator("#players").get_by_role("button", name=name).click()
+
+
+def open_the_doors(host):
+    host.goto("/nights/")
+    host.get_by_label("Username").fill("night-helper")
+    host.get_by_label("Password").fill("correct horse")
+    tap(host, "Sign in")
+    expect(host.get_by_role("heading", name="Nights")).to_be_visible()
+    if not host.get_by_label("Name").is_visible():
+        host.get_by_text("Set up a night").click()
+    host.get_by_label("Name").fill("Fright Friday")
+    host.get_by_label("Show it in the lobby").uncheck()
+    check_page(host, "night-list")
+    tap(host, "Open the doors")
+    expect(host.locator("#next-who")).to_have_text("0 players are here")
+    return table_code(host)
+
+
+def check_in(phone, code, name, family=None, look=False):
+    phone.goto(f"/n/{code}/")
+    phone.get_by_label("Your name").fill(name)
+    if family:
+        phone.get_by_text("Sit with my family").click()
+        phone.get_by_label("Family name").fill(family)
+    if look:
+        check_page(phone, "night-check-in")
+    tap(phone, "Check in")
+    expect(phone.locator("#you")).to_contain_text(f"Playing as {name}")
+    return phone
+
+
+def arrives_at_a_table(phone, other_than="-"):
+    expect(phone).to_have_url(re.compile(rf"/t/(?!{other_than})\w+/$"))
+    wait_for_table(phone)
+    return table_code(phone)
+
+
+def play_out(code, phones):
+    """`phones` are by name. The boards have tests of their own, so moves go straight to the API."""
+    table = call_api(phones["Ana"], f"tables/{code}/")
+    while table["status"] == "playing":
+        phone = phones[table["seats"][table["to_act"]]["name"]]
+        move = bank_early(call_api(phone, f"tables/{code}/")["you"]["legal_moves"])
+        table = call_api(
+            phone, f"tables/{code}/moves/", {"version": table["version"], "move": move}
+        )
+    return table["seats"][table["result"]["ranks"].index(1)]["name"]
+
+
+def test_a_whole_night_of_two_rounds(devices, server, helper):
+    host, tv = devices.phone(), devices.tv()
+    code = open_the_doors(host)
+    tv.goto(f"/n/{code}/tv/")
+    expect(tv.get_by_role("img", name="QR code of this night")).to_be_visible()
+
+    # The door: two phones, a child without one, and three people with an app of their own.
+    ana = check_in(devices.phone(), code, "Ana", family="Ortiz", look=True)
+    bo = check_in(devices.phone(), code, MARKUP)
+    tap(host, "Check in someone with no phone")
+    host.get_by_label("Name", exact=True).fill("Kid")
+    host.get_by_label("Family name (optional)").fill("ortiz")
+    check_page(host, "night-add")
+    tap(host, "Check in")
+    apps = {name: server.guest(name) for name in ("Cy", "Di", "Rude")}
+    for app in apps.values():
+        ok(app.post(f"nights/{code}/check-in/"))
+    expect(tv.locator("#count")).to_have_text("6 players are here")
+    expect(tv.locator("#names")).to_contain_text(MARKUP)
+    check_page(ana, "night-waiting")
+
+    # Round one is a draft first, in which the host puts Bo with the family.
+    host.get_by_text("Clock, tables and variants").click()
+    host.get_by_label("Brains to win").fill("5")
+    check_page(host, "night-console-new")
+    tap(host, "Look at the seating first")
+    family_table = host.locator("#current .night-table", has_text="Ana")
+    expect(family_table).to_contain_text("Kid")
+    (third,) = set(family_table.locator("bdi").all_text_contents()) - {"Ana", "Kid"}
+    if third != MARKUP:
+        open_player(host, MARKUP)
+        host.get_by_label("Move to").select_option(label=f"Swap with {third}")
+        tap(host, "Move")
+    expect(family_table).to_contain_text(MARKUP)
+    expect(bo.locator("#you")).to_contain_text("about to start")
+    check_page(host, "night-console-draft")
+    tap(host, "Start the round")
+    first = arrives_at_a_table(ana)
+    assert arrives_at_a_table(bo) == first
+    expect(tv.locator("#tables .note")).to_have_text(["0 brains"] * 6)
+
+    late = check_in(devices.phone(), code, "Late")
+    expect(late.locator("#you")).to_contain_text("You're in the next round")
+
+    tap(host, "Pause clocks")
+    expect(ana.get_by_text("The staff have paused the clocks.")).to_be_visible()
+    expect(tv.get_by_text("Clocks paused")).to_be_visible()
+    check_page(host, "night-console-playing")
+    tap(host, "Resume")
+    expect(ana.get_by_text("The staff have paused the clocks.")).to_be_hidden()
+    open_player(host, "Rude")
+    check_page(host, "night-player")
+    host.get_by_label("Name", exact=True).fill("Ed")
+    tap(host, "Rename")
+    expect(tv.locator("#tables")).to_contain_text("Ed")
+
+    winner = play_out(first, {"Ana": ana, "Kid": ana, MARKUP: bo})
+    expect(tv.locator("#rows li").first).to_have_text(f"1{winner}120")
+    expect(ana.locator("#result")).to_contain_text("You're in the next round")
+    check_page(ana, "night-result")
+    confirm(host, "End the round")
+    expect(tv.locator("#progress")).to_have_text("All tables have finished")
+    ok(apps["Cy"].post(f"nights/{code}/check-out/"))
+    expect(host.locator("#next-who")).to_have_text("6 players are here")
+    check_page(late, "night-standings")
+
+    # Round two has hidden hands, so the child is lent a phone. Then it is one tap.
+    host.get_by_label("Not Another Zombie Game").check()
+    expect(host.locator("#next-warning")).to_contain_text("Kid")
+    open_player(host, "Kid")
+    tap(host, "Sign in on another phone")
+    link = host.get_by_role("dialog").locator("code").text_content()
+    check_page(host, "night-link")
+    tap(host, "Close")
+    spare = devices.phone()
+    spare.goto(link[link.index("/account/") :])
+    tap(spare, "That's me, sign in")
+    expect(spare.locator("#you")).to_contain_text("Playing as Kid")
+    tap(host, "Seat and start")
+    phones = {"Ana": ana, MARKUP: bo, "Late": late, "Kid": spare}
+    second = {name: arrives_at_a_table(phone, first) for name, phone in phones.items()}
+    assert second["Ana"] == second["Kid"] != second[MARKUP]
+    expect(tv.locator("#round")).to_have_text("Round 2 · Not Another Zombie Game")
+    check_tv(tv, "night-tv-cards")
+
+    # Bo's table is void. At the other, all but the child give up.
+    host.locator("#current .night-table", has_text=MARKUP).get_by_role(
+        "button", name="Void"
+    ).click()
+    host.get_by_label("Reason (optional)").fill("Peeking")
+    check_page(host, "night-void")
+    tap(host, "Void the match")
+    expect(bo.locator("#closed")).to_contain_text("You're in the next round")
+    for seat in helper.table(second["Kid"])["seats"]:
+        if seat["name"] in ("Di", "Ed"):
+            apps["Rude" if seat["name"] == "Ed" else "Di"].do(second["Kid"], "leave")
+        elif seat["name"] != "Kid":
+            call_api(phones[seat["name"]], f"tables/{second['Kid']}/leave/", {})
+    expect(spare.locator("#result")).to_contain_text("You win!")
+
+    confirm(host, "End the night")
+    standings = ok(helper.get(f"nights/{code}/"))["standings"]
+    assert sum(row["points"] for row in standings) == 3 * 180
+    expect(tv.locator(".step-1")).to_contain_text(standings[0]["name"])
+    for phone in phones.values():
+        expect(phone.locator(".step-1")).to_contain_text(standings[0]["name"])
+    check_page(ana, "night-podium")
+    expect(host.locator("#log")).to_contain_text("Voided table")
+    host.get_by_text("Finished rounds").click()
+    check_page(host, "night-console-ended")
+    with host.expect_download() as saved:
+        host.get_by_role("link", name="Attendance").click()
+    assert len(saved.value.path().read_text("utf-8-sig").splitlines()) == 1 + 7
+
+    for page in ("log", "edit", "poster"):
+        host.goto(f"/n/{code}/{page}/")
+        check_page(host, f"night-{page}")
+    assert len(re.findall(rb"/Type\s*/Page\b", host.pdf(format="Letter"))) == 1

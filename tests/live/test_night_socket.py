@@ -1,0 +1,89 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import jsonschema
+import pytest
+
+from tests.support.nights import Evening
+from tests.support.players import CARDS, DICE, ok
+
+
+@pytest.fixture(scope="module")
+def host(server):
+    return server.member("night-socket-host", is_helper=True)
+
+
+@pytest.fixture
+def night(server, host):
+    return Evening(host, server.guest, listed=False)
+
+
+def until(socket, condition):
+    while not condition(message := socket.next("night")):
+        pass
+    return message
+
+
+def test_each_reader_is_pushed_what_they_would_fetch_and_it_fits_the_schema(server, night):
+    ana = night.arrive("Ana", "Bo").people["Ana"]
+    path = f"nights/{night.code.lower()}/"
+    with ana.socket(path) as phone, server.anonymous().socket(f"{path}?live=1") as tv:
+        assert phone.next("night")["night"]["your_table"] is None
+        (code,) = night.round(CARDS)
+        seated = until(phone, lambda message: message["night"]["your_table"] == code)
+        assert seated == {"type": "night", "night": night.seen_by("Ana"), "live": None}
+        shown = until(tv, lambda message: message["live"])
+        spectator = server.anonymous().table(code)
+        assert shown["live"] == [
+            {key: spectator[key] for key in ("code", "to_act", "options", "view")}
+        ]
+
+        night.finish(code, ["Bo", "Ana"])
+        done = until(phone, lambda message: message["night"]["your_table"] is None)
+        assert [row["name"] for row in done["night"]["standings"]] == ["Bo", "Ana"]
+
+    document = ok(ana.get("schema/"))
+    for message, name in (
+        (seated, "NightMessage"),
+        (shown, "NightMessage"),
+        (night.console(), "NightConsole"),
+    ):
+        schema = {"$ref": f"#/components/schemas/{name}", "components": document["components"]}
+        jsonschema.Draft202012Validator(schema).validate(message)
+
+
+def test_a_socket_signs_in_by_message_and_survives_nonsense(server, night):
+    token = night.arrive("Ana").people["Ana"].token
+    with server.anonymous().socket(f"nights/{night.code}/") as socket:
+        assert socket.next("night")["night"]["you"] is None
+        for nonsense in ({"type": "move"}, {"type": "auth", "token": 5}):
+            socket.send(**nonsense)
+            assert socket.next("error")["code"] == "invalid"
+        socket.send(type="auth", token=token)
+        assert socket.next("night")["night"]["you"]["name"] == "Ana"
+
+
+def test_a_wrong_code_closes_the_socket(server):
+    with server.anonymous().socket("nights/ZZZZZZ/") as socket:
+        assert socket.close_code() == 4404
+
+
+def test_hosts_who_tap_at_once_make_one_round(night):
+    night.crowd(7)
+    with ThreadPoolExecutor(6) as pool:
+        answers = list(pool.map(lambda _: night.post("rounds", game=DICE), range(6)))
+    assert sorted(answer.status_code for answer in answers) == [201] + [409] * 5
+    assert len(night.console()["tables"]) == 2
+
+
+def test_a_lent_phone_takes_the_seat_from_its_bot_by_connecting(server, night):
+    night.crowd(2).act("players", name="Kid")
+    (code,) = night.round(CARDS)
+    seat = night.names_at(code).index("Kid")
+    assert night.host.table(code)["seats"][seat]["stand_in"]
+    link = ok(night.post(f"players/{night.player('Kid')['player']}/sign-in-link"), 201)
+    spare = server.anonymous()
+    spare.signed_in(ok(spare.post("auth/link/", token=link["url"].split("/")[-2])))
+    with spare.watch(code) as socket:
+        assert (
+            socket.until(lambda table: not table["seats"][seat]["stand_in"])["you"]["seat"] == seat
+        )
