@@ -1,6 +1,4 @@
 from django.apps import AppConfig
-from django.conf import settings
-from django.db.models.signals import pre_delete
 from django.utils.translation import gettext_lazy as _
 
 
@@ -20,4 +18,3 @@ class HistoryConfig(AppConfig):
         accounts.erasing.connect(people.erasing)
         accounts.exporting.connect(people.exporting)
         accounts.listing_participants.connect(people.listing_participants)
-        pre_delete.connect(people.deleting, settings.AUTH_USER_MODEL)

@@ -8,12 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from games.accounts.models import User
-from games.engine import registry
 from games.history import ledger, profiles, selectors, shapes
 from games.history.models import Career, Match, Participant, Rating, RatingLine
-from games.tables import staff
-
-DELETED_NAME = "Former player"
 
 
 def renamed(*, user: User, **kwargs: Any) -> None:
@@ -39,19 +35,12 @@ def erasing(*, user: User, name: str, **kwargs: Any) -> None:
     """Their seats stay, without their name or a link to them, so others' history is unchanged."""
     matches = Match.objects.filter(participants__user=user)
     with transaction.atomic():
-        codes = matches.filter(game__in=registry.slugs()).values_list("table_id", flat=True)
-        staff.rename_person(user_id=user.pk, name=name, codes=sorted(set(codes)))
         ledger.lock_all(matches.values_list("game", flat=True))
         alias = -1 - secrets.randbits(62)
         Participant.objects.filter(user=user).update(user=None, person=alias, name=name)
         RatingLine.objects.filter(person=user.pk).update(person=alias)
         Rating.objects.filter(user=user).delete()
         Career.objects.filter(user=user).delete()
-
-
-def deleting(*, instance: User, **kwargs: Any) -> None:
-    if instance.participations.exists():
-        erasing(user=instance, name=DELETED_NAME)
 
 
 def listing_participants(**kwargs: Any) -> QuerySet[Any, Any]:

@@ -80,7 +80,7 @@ def outcome(rank: int, ranks: Sequence[int]) -> str:
 
 def _participants(match_pk: int, table: TableState) -> list[Participant]:
     ranks = table.ranks
-    teams = getattr(table.game, "teams", lambda *_: None)(table.options, len(table.seats))
+    teams = table.game.teams(table.options, len(table.seats))
     return [
         Participant(
             match_id=match_pk,

@@ -5,7 +5,7 @@ import { gettext } from "../js/i18n.js";
 
 const WIDTH = 320;
 const LEFT = 26;
-const RIGHT = WIDTH - 6;
+const RIGHT = WIDTH - 16;
 const MARGIN = 10;
 const SCORES_HEIGHT = 170;
 const LIFELINE_HEIGHT = 34;
@@ -81,7 +81,7 @@ function lifelines(tables, x) {
           height: 10,
           rx: 5,
         }),
-        out >= 0 && svg("text", { x: end, y: top + 14, "text-anchor": "middle" }, "✕"),
+        out >= 0 && svg("text", { class: "out", x: end + 1, y: top + 29 }, "×"),
       ];
     }),
     key: () => null,

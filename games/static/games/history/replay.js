@@ -94,7 +94,7 @@ function run(frames, { module, lines }) {
     if (step === last) await show(0);
     while (playback === mine && step < last) {
       await show(step + 1, { animate: true });
-      await new Promise((resolve) => setTimeout(resolve, BETWEEN_STEPS_MS));
+      if (step < last) await new Promise((resolve) => setTimeout(resolve, BETWEEN_STEPS_MS));
     }
     if (playback === mine) playback = null;
     drawControls();

@@ -1,0 +1,230 @@
+import jsonschema
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from games.engine import registry
+from games.history import api as routes
+from games.history import ledger
+from games.history.models import Match
+from games.tables import services
+from tests.games.history.matches import move, played, start, stored, walkover
+from tests.support.players import CARDS, DICE, ok, refusal
+
+ADMIN = "/admin/history/match/"
+SECRET_ROUTES = ("replay/", "record/", "verification/")
+
+
+def browser(user=None):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
+
+
+def pages_of(match):
+    return [f"/matches/{match.uuid}/", f"/matches/{match.uuid}/verify/"]
+
+
+def routes_of(match):
+    return [f"/api/v1/matches/{match.uuid}/{route}" for route in ("", *SECRET_ROUTES)]
+
+
+def test_own_matches_come_newest_first_and_in_pages(api, people, monkeypatch):
+    monkeypatch.setattr(routes, "PAGE_SIZE", 2)
+    own = [walkover(people[:2]), walkover(people[1::-1], CARDS), stored(start(people[:3]))]
+    walkover(people[2:])
+    ana = api.signed_in_as(people[0])
+    first = ok(ana.get("matches/"))
+    second = ok(ana.http.get(first["next"]))
+    assert second["next"] is None
+    listed = first["results"] + second["results"]
+    assert [(m["id"], m["status"], m["result"], m["your_seat"]) for m in listed] == [
+        (str(own[2].uuid), "playing", None, 0),
+        (str(own[1].uuid), "finished", {"ranks": [1, 2]}, 1),
+        (str(own[0].uuid), "finished", {"ranks": [1, 2]}, 0),
+    ]
+    assert ok(ana.get(f"matches/{own[0].uuid}/")) == listed[2]
+    assert [seat["name"] for seat in listed[2]["seats"]] == ["Ana", "Ben"]
+    assert ok(ana.get("matches/", game=CARDS.upper()))["results"] == [listed[1]]
+    assert refusal(api.anonymous().get("matches/")) == (401, "not_authenticated")
+
+
+def test_a_private_match_is_for_its_players_and_staff(people, clerk):
+    public, private = walkover(people[:2]), walkover(people[:2], visibility="private")
+    people[3].is_helper, people[3].is_guest = True, False
+    people[3].save()
+    readers = [(people[1], 200), (clerk, 200), (people[2], 404), (people[3], 404), (None, 404)]
+    for user, status in readers:
+        client = browser(user)
+        assert {
+            client.get(path).status_code for path in routes_of(private) + pages_of(private)
+        } == {status}
+        listed = client.get("/history/store/").text
+        assert (str(public.uuid) in listed, str(private.uuid) in listed) == (True, user == clerk)
+    assert {client.get(path).status_code for path in routes_of(public) + pages_of(public)} == {200}
+    Match.objects.update(night="BCDFGH")
+    assert browser(people[3]).get(routes_of(private)[0]).status_code == 200
+
+
+def test_nothing_shows_a_live_matchs_seed_or_cards(people, admin_client):
+    table = start(people[:2], CARDS)
+    match, player = stored(table), browser(people[0])
+    secrets = {table.seed, *(f"&quot;{card}&quot;" for hand in table.play.hands for card in hand)}
+    assert [player.get(path).status_code for path in routes_of(match)] == [200, 409, 409, 409]
+
+    def leaked():
+        texts = [
+            player.get(path).text for path in [*routes_of(match), *pages_of(match), "/history/"]
+        ]
+        texts += [admin_client.get(path).text for path in (ADMIN, f"{ADMIN}{match.pk}/change/")]
+        texts.append(admin_client.get("/history/export/").getvalue().decode())
+        return {secret for secret in secrets if any(secret in text for text in texts)}
+
+    assert leaked() == set()
+    for lookup in ("seed__startswith", "table__state__contains"):
+        assert admin_client.get(ADMIN, {lookup: table.seed[:4]}).status_code == 400
+    services.leave_table(code=table.code, user=people[1])
+    assert leaked() == secrets
+
+
+def test_the_replay_has_every_step_with_its_secrets_and_no_more(api, people, monkeypatch):
+    monkeypatch.setattr(routes, "FRAMES_PER_PAGE", 2)
+    begun = start(people[:3], CARDS)
+    table = move(begun, people)
+    services.rematch(code=table.code, user=people[0])
+    stranger, frames, path = api.anonymous(), [], f"/api/v1/matches/{table.match_id}/replay/"
+    while path:
+        page = ok(stranger.http.get(path))
+        frames, path = frames + page["results"], page["next"]
+
+    assert [frame["version"] for frame in frames] == list(range(begun.version, table.version + 1))
+    assert frames[0]["hidden"]["hands"] == [list(hand) for hand in begun.play.hands]
+    draws = [event for frame in frames for event in frame["events"] if event["type"] == "drew"]
+    assert draws
+    assert all("card" in event for event in draws)
+    assert (
+        ok(stranger.get(f"matches/{table.match_id}/replay/", after=table.version))["results"] == []
+    )
+
+
+def test_answers_fit_the_schema(api, people):
+    ana = api.signed_in_as(people[0])
+    schema = ok(ana.get("schema/"))
+    paths = ["matches/", "me/profile/", "leaderboards/{game}/"]
+    for game in (DICE, CARDS):
+        table = move(start(people[:2], game), people, times=2)
+        services.leave_table(code=table.code, user=people[1])
+        for path in paths + [f"matches/{{id}}/{route}" for route in ("", *SECRET_ROUTES)]:
+            answer = schema["paths"][f"/api/v1/{path}"]["get"]["responses"]["200"]
+            shape = answer["content"]["application/json"]["schema"] | {
+                "components": schema["components"]
+            }
+            jsonschema.Draft202012Validator(shape).validate(
+                ok(ana.get(path.format(id=table.match_id, game=game)))
+            )
+
+
+def test_a_match_stays_readable_when_its_game_is_gone(people, admin_client, monkeypatch):
+    counted = played(people[:2], CARDS)
+    ledger.finish()
+    uncounted = walkover(people[:2], CARDS)
+    monkeypatch.delitem(registry._games, CARDS)
+    player = browser(people[0])
+    for path in [*routes_of(counted), *pages_of(uncounted), "/history/", "/profile/"]:
+        assert player.get(path).status_code == 200, path
+    assert "plain_board.js" in player.get(pages_of(counted)[0]).context["config"]["board"]["script"]
+    assert player.get(routes_of(counted)[3]).json()["verdict"] == "unverifiable"
+    assert player.get("/api/v1/me/profile/").json()["games"][0]["matches"] == 2
+    assert "drew" in admin_client.get(f"{ADMIN}{counted.pk}/change/").text
+
+
+def test_a_match_stays_readable_when_its_options_have_changed(people):
+    match = walkover(people[:2])
+    Match.objects.update(options={"retired_option": 3})
+    assert "retired_option: 3" in browser().get(pages_of(match)[0]).text
+
+
+def test_pages_make_a_fixed_number_of_queries(people, admin_client):
+    player = browser(people[0])
+    own = ["/history/", "/history/store/", "/profile/", "/leaderboard/", "/leaderboard/embed/"]
+    own += ["/api/v1/matches/", "/api/v1/me/profile/", f"/api/v1/leaderboards/{DICE}/"]
+
+    def counts(match):
+        ledger.finish()
+        found = []
+        staff_only = [ADMIN, f"{ADMIN}?q=Ana", f"{ADMIN}{match.pk}/change/"]
+        for path in [*own, *pages_of(match), *routes_of(match), *staff_only]:
+            client = admin_client if path in staff_only else player
+            with CaptureQueriesContext(connection) as queries:
+                assert client.get(path).status_code == 200
+            found.append(len(queries))
+        return found
+
+    first = walkover(people[:2])
+    counts(first)  # Fills Django's caches.
+    few = counts(first)
+    many = counts([walkover(people, game) for game in (DICE, CARDS) * 3][-1])
+    assert many == few
+    assert max(many) <= 14
+
+
+def test_only_the_embedded_leaderboard_may_be_framed(people):
+    walkover(people[:3])
+    player = browser(people[0])
+    embedded = player.get("/leaderboard/embed/", {"game": DICE, "season": "current", "rows": 2})
+    assert "X-Frame-Options" not in embedded
+    assert "frame-ancestors *" in embedded["Content-Security-Policy"]
+    assert [(row.name, row.you) for row in embedded.context["board"].results] == [
+        ("Ana", False),
+        ("Ben", False),
+    ]
+    assert "<form" not in embedded.text
+    assert player.get("/leaderboard/")["X-Frame-Options"] == "DENY"
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("/history/?cursor=99999999999999999999", 400),
+        ("/history/?cursor=&game=", 200),
+        ("/leaderboard/?game=chess", 404),
+        ("/leaderboard/?season=1999-q9", 400),
+        ("/leaderboard/?season=&cursor=2147483647", 200),
+        ("/leaderboard/embed/?rows=0", 400),
+        ("/history/export/?since=0001-01-01", 400),
+        ("/history/export/?night=nope", 400),
+        ("/api/v1/matches/not-an-id/", 404),
+        (f"/api/v1/leaderboards/{DICE}/?cursor=-1", 400),
+        (f"{ADMIN}?player=99999999999999999999999", 200),
+        (f"{ADMIN}?q=%25_%5C", 200),
+    ],
+)
+def test_odd_queries(clerk_client, path, status):
+    assert clerk_client.get(path).status_code == status
+
+
+def test_staff_search_and_filter(people, clerk_client):
+    dice, cards = walkover(people[:2]), walkover(people[1:], CARDS, night="BCDFGH")
+    for query, expected in [
+        ({"q": " aNa "}, [dice]),
+        ({"q": "ben"}, [cards, dice]),
+        ({"q": dice.table_id.lower()}, [dice]),
+        ({"q": "bcd-fgh"}, [cards]),
+        ({"q": str(cards.uuid)}, [cards]),
+        ({"game": CARDS}, [cards]),
+        ({"player": people[0].pk}, [dice]),
+        ({"status__exact": "playing"}, []),
+    ]:
+        assert list(clerk_client.get(ADMIN, query).context["cl"].result_list) == expected, query
+
+
+def test_staff_void_in_the_admin_but_cannot_edit_or_delete(people, clerk_client):
+    match = walkover(people[:2])
+    for action, leaders in [("void", 0), ("restore", 2)]:
+        clerk_client.post(ADMIN, {"action": action, "_selected_action": match.pk})
+        assert len(clerk_client.get("/leaderboard/").context["board"].results) == leaders
+    assert "Voided." in clerk_client.get(f"{ADMIN}{match.pk}/history/").text
+    for page in ("change", "delete"):
+        assert clerk_client.post(f"{ADMIN}{match.pk}/{page}/", {"post": "yes"}).status_code == 403
