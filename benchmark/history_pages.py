@@ -86,7 +86,7 @@ def pages() -> list[tuple[str, str, str]]:
         ("Leaderboard, this season", "heavy", "/leaderboard/?season=current"),
         ("Leaderboard, from rank 4,900", "heavy", "/leaderboard/?cursor=4900"),
         ("Admin: all matches", "owner", admin),
-        ("Admin: last page", "owner", f"{admin}?p={Match.objects.count() // 50}"),
+        ("Admin: last page", "owner", f"{admin}?p={Match.objects.count() // 25}"),
         ("Admin: filtered", "owner", f"{admin}?game={match.game}&rated__exact=1"),
         ("Admin: void matches", "owner", f"{admin}?voided__exact=1"),
         ("Admin: abandoned matches", "owner", f"{admin}?status__exact=abandoned"),

@@ -3,7 +3,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils.html import format_html, format_html_join
@@ -18,6 +18,7 @@ from games.web import codes
 
 # Each void counts its players' careers again.
 MOST_VOIDED_AT_ONCE = 100
+MOST_FOUND = 1_000
 
 
 class GameFilter(admin.SimpleListFilter):
@@ -80,7 +81,7 @@ class MatchAdmin(admin.ModelAdmin):
     actions = ("void", "restore", "export")
     ordering = ("-pk",)
     sortable_by = ()
-    list_per_page = 50
+    list_per_page = 25
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
@@ -106,8 +107,18 @@ class MatchAdmin(admin.ModelAdmin):
             with_code = matches.filter(Q(table_id=code) | Q(night=code))
             if with_code.exists():
                 return with_code, False
-        named = Participant.objects.filter(name__icontains=typed)
-        return matches.filter(pk__in=named.values("match")), False
+        return matches.filter(pk__in=self._with_name(request, matches, typed)), False
+
+    def _with_name(self, request: HttpRequest, matches: QuerySet[Match], typed: str) -> list[int]:
+        """No index finds part of a name, so this scans once, and stops when it has enough."""
+        named = Participant.objects.filter(name__icontains=typed).order_by("-match_id")
+        if matches.query.has_filters():
+            named = named.filter(Exists(matches.filter(pk=OuterRef("match_id"))))
+        found = list(named.values_list("match_id", flat=True).distinct()[: MOST_FOUND + 1])
+        if len(found) > MOST_FOUND:
+            advice = _("These are the newest %(count)d. For older ones, narrow the search.")
+            self.message_user(request, advice % {"count": MOST_FOUND}, "warning")
+        return found[:MOST_FOUND]
 
     @admin.display(description=_("game"))
     def title(self, match: Match) -> str:

@@ -32,6 +32,14 @@ def games_behind() -> set[str]:
     return {game for (game,) in _uncounted.values_list("game").union(unrated)}
 
 
+def backlog() -> int:
+    """How many matches wait to be counted or rated; exact only up to one batch."""
+    if not games_behind():
+        return 0
+    unrated = sum(each.counted_through - each.rated_through for each in Ledger.objects.all())
+    return unrated + _uncounted[: BATCH + 1].count()
+
+
 def advance() -> bool:
     """Does one batch for each game that needs it, and says whether all is now up to date."""
     behind = games_behind()

@@ -69,6 +69,11 @@ class Match(models.Model):
             ),
             models.Index(fields=["game", "id"], name="match_by_game"),
             models.Index(fields=["night"], name="match_by_night"),
+            # The admin counts by these without reading whole rows.
+            models.Index(
+                fields=["game", "status", "rated", "voided", "demo", "public", "started_at"],
+                name="match_filters",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["game", "number"], name="one_match_per_number"),
@@ -142,7 +147,10 @@ class Participant(models.Model):
     class Meta:
         verbose_name = _("player")
         ordering = ["match_id", "seat"]
-        indexes = [models.Index(fields=["user", "match"], name="participant_by_user")]
+        indexes = [
+            models.Index(fields=["user", "match"], name="participant_by_user"),
+            models.Index(fields=["match", "name"], name="participant_names"),
+        ]
         constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_per_seat")]
 
     def __str__(self) -> str:

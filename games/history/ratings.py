@@ -99,6 +99,8 @@ def _rated_matches(players: QuerySet[Participant]) -> Iterable[RatedMatch]:
         "match__number", "match__ended_at", "person", "team", "rank", "outcome"
     )
     for number, ended_at, *entrant in rows:
+        assert number is not None
+        assert ended_at is not None
         match = matches.setdefault(number, RatedMatch(number, ended_at, []))
         match.entrants.append(Entrant._make(entrant))
     return matches.values()

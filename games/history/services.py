@@ -51,9 +51,14 @@ def seasons_changed(*, since: date) -> None:
 
 
 def catch_up() -> bool:
-    """Call before reading careers or ratings. False if more than one batch is still to do."""
+    """Call before reading careers or ratings. False if they are not up to date.
+
+    A reader does one batch at most, and none of a longer job: a crowd of them would keep
+    SQLite's one writer from the moves.
+    """
     try:
-        if ledger.advance():
+        backlog = ledger.backlog()
+        if backlog == 0 or (backlog <= ledger.BATCH and ledger.advance()):
             return True
     except OperationalError as error:
         # With a full disk, slightly old figures are better than none.

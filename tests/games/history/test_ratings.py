@@ -103,15 +103,16 @@ def test_a_match_voided_in_play_never_counts(people):
     assert figures(people[:2]) == [([], [])] * 2
 
 
-def test_a_reader_does_one_batch_and_is_told_of_the_rest(people, monkeypatch):
+def test_a_reader_finishes_a_short_job_and_is_told_of_a_long_one(people, monkeypatch):
     matches = [walkover(people[:2]) for _ in range(5)]
     ledger.finish()
     monkeypatch.setattr(ledger, "BATCH", 2)
     services.void_match(match_id=matches[0].uuid)
-    seen = [
-        (profiles.profile(people[0]).updating, Ledger.objects.get().rated_through) for _ in "abc"
-    ]
-    assert seen == [(True, 2), (True, 4), (False, 5)]
+    seen = []
+    for _ in range(3):
+        seen.append((profiles.profile(people[0]).updating, Ledger.objects.get().rated_through))
+        ledger.advance()
+    assert seen == [(True, 0), (True, 2), (False, 5)]
 
 
 def test_a_crash_in_a_batch_counts_nothing_twice(people, monkeypatch):

@@ -228,3 +228,17 @@ def test_staff_void_in_the_admin_but_cannot_edit_or_delete(people, clerk_client)
     assert "Voided." in clerk_client.get(f"{ADMIN}{match.pk}/history/").text
     for page in ("change", "delete"):
         assert clerk_client.post(f"{ADMIN}{match.pk}/{page}/", {"post": "yes"}).status_code == 403
+
+
+def test_a_broad_search_gives_the_newest_within_the_filters_and_says_so(
+    people, clerk_client, monkeypatch
+):
+    monkeypatch.setattr("games.history.admin.MOST_FOUND", 1)
+    dice, cards = walkover(people[:2]), walkover(people[:2], CARDS)
+    for query, match, warned in [
+        ({"q": "n"}, cards, True),
+        ({"q": "n", "game": DICE}, dice, False),
+    ]:
+        page = clerk_client.get(ADMIN, query)
+        assert list(page.context["cl"].result_list) == [match]
+        assert ("narrow the search" in page.text) == warned
