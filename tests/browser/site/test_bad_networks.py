@@ -74,6 +74,14 @@ def test_two_tabs_agree_and_closing_one_leaves_the_player_present(devices, serve
     expect(second.get_by_role("heading", name="You win!")).to_be_visible()
 
 
+def test_a_page_that_is_signed_out_becomes_a_spectators(devices, server):
+    phone = devices.phone()
+    start_against(server.guest("Rex"), phone)
+    call_api(phone, "auth/logout/", {})
+    expect(phone.get_by_text("You are watching.")).to_be_visible()
+    expect(phone.locator("[data-key=roll]")).to_be_hidden()
+
+
 def test_the_countdown_is_right_on_a_phone_whose_clock_is_five_minutes_off(devices, server):
     phone = devices.phone()
     phone.clock.install(time=time.time() + 5 * 60)
@@ -101,12 +109,14 @@ def test_a_tv_and_a_phone_outlive_a_restart_and_learn_what_the_staff_did(devices
     server.shell(
         "from games.tables import staff;"
         f"staff.set_paused(code={code!r}, paused=True); staff.hand_to_bot(code={code!r}, seat=0);"
+        f"staff.rename_seat(code={code!r}, seat=1, name='Max');"
         "Store.objects.update_or_create(defaults={'chat_enabled': True})"
     )
     server.start()
     expect(tv.get_by_text("Clocks paused")).to_be_visible()
     expect(tv.get_by_role("timer")).to_be_hidden()
     expect(tv.locator("#log")).to_contain_text("A bot is playing for Ana.")
+    expect(tv.locator("#log li").last).to_have_text("The match begins. Max goes first.")
     expect(phone.get_by_text("The staff have paused the clocks.")).to_be_visible()
 
     phone.reload()

@@ -24,6 +24,10 @@ def test_playing_the_computer_is_two_taps_with_a_guide_and_hints(devices, server
     phone.get_by_role("button", name="Timid").tap()
 
     expect(phone.locator("#status")).to_contain_text("Your turn!")
+    expect(phone.locator("#status")).to_have_css("animation-name", "none")
+    phone.emulate_media(reduced_motion="no-preference")
+    expect(phone.locator("#status")).to_have_css("animation-name", "wobble")
+    phone.emulate_media(reduced_motion="reduce")
     first_tip = phone.locator("#advice-text").inner_text()
     assert first_tip
     phone.get_by_role("button", name="Skip the guide").tap()

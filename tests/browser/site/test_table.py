@@ -43,7 +43,7 @@ def test_the_host_runs_the_waiting_room(devices):
     ana.get_by_role("button", name="Start the match").tap()
     expect(ana.locator(".status-text")).to_have_text("Your turn, Cleo!")
     expect(ben.get_by_text("You are watching.")).to_be_visible()
-    expect(ben.locator(".board-actions")).to_have_count(0)
+    expect(ben.locator(".board-actions")).to_be_hidden()
 
     ana.get_by_role("button", name="Leave the table").tap()
     ana.get_by_role("dialog").get_by_role("button", name="Leave").tap()

@@ -45,7 +45,10 @@ export class MatchLog {
     this.#work = this.#work
       .then(() => {
         this.#table = table;
-        const match = table.status === "waiting" ? null : table.match_id;
+        // A name that staff have changed must also vanish from the lines already written.
+        const names = table.seats.map(({ name }) => name);
+        const match =
+          table.status !== "waiting" && table.match_id && [table.match_id, ...names].join();
         // A version that goes back means that the store restored a backup.
         if (match !== this.#match || table.version < this.#version) {
           this.#match = match;
