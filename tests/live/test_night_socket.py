@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import jsonschema
 import pytest
 
+from games.web import limits
 from tests.support.nights import Evening
 from tests.support.players import CARDS, DICE, ok
 
@@ -87,3 +88,10 @@ def test_a_lent_phone_takes_the_seat_from_its_bot_by_connecting(server, night):
         assert (
             socket.until(lambda table: not table["seats"][seat]["stand_in"])["you"]["seat"] == seat
         )
+
+
+def test_a_night_larger_than_a_clients_message_may_be_still_arrives(night):
+    night.arrive(*["\U0001f9df" * limits.NAME_LENGTH] * 45).round()
+    with night.host.socket(f"nights/{night.code}/?live=1") as tv:
+        assert len(tv.connection.recv(20).encode()) > limits.MESSAGE_BYTES
+    night.act("end")

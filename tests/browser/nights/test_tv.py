@@ -43,7 +43,7 @@ def test_a_full_shop_fits_on_the_tv(devices, server, helper, players):
     night.act("end")
     expect(tv.locator(".step-1")).to_be_visible()
     look("podium")
-    sheets = -(-players // 16)
+    sheets = -(-players // 22)
     shown = set()
     for _ in range(sheets):
         shown |= set(tv.locator("#rows bdi").all_text_contents())

@@ -4,31 +4,29 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import call_api, check_page, check_tv, table_code, wait_for_table
+from tests.support.browser import (
+    call_api,
+    check_page,
+    check_tv,
+    quicken,
+    table_code,
+)
+from tests.support.night_pages import (
+    arrives_at_a_table,
+    check_in,
+    confirm,
+    open_player,
+    sign_in_as_helper,
+    tap,
+)
 from tests.support.nights import bank_early
 from tests.support.players import ok
 
 MARKUP = "<b>Bo</b> & <img src=x>"
 
 
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def confirm(page, name):
-    tap(page, name)
-    page.get_by_role("dialog").last.get_by_role("button", name=name).click()
-
-
-def open_player(host, name):
-    host.locator("#players").get_by_role("button", name=name).click()
-
-
 def open_the_doors(host):
-    host.goto("/nights/")
-    host.get_by_label("Username").fill("night-helper")
-    host.get_by_label("Password").fill("correct horse")
-    tap(host, "Sign in")
+    sign_in_as_helper(host, "/nights/")
     expect(host.get_by_role("heading", name="Nights")).to_be_visible()
     if not host.get_by_label("Name").is_visible():
         host.get_by_text("Set up a night").click()
@@ -38,25 +36,6 @@ def open_the_doors(host):
     tap(host, "Open the doors")
     expect(host.locator("#next-who")).to_have_text("0 players are here")
     return table_code(host)
-
-
-def check_in(phone, code, name, family=None, look=False):
-    phone.goto(f"/n/{code}/")
-    phone.get_by_label("Your name").fill(name)
-    if family:
-        phone.get_by_text("Sit with my family").click()
-        phone.get_by_label("Family name").fill(family)
-    if look:
-        check_page(phone, "night-check-in")
-    tap(phone, "Check in")
-    expect(phone.locator("#you")).to_contain_text(f"Playing as {name}")
-    return phone
-
-
-def arrives_at_a_table(phone, other_than="-"):
-    expect(phone).to_have_url(re.compile(rf"/t/(?!{other_than})\w+/$"))
-    wait_for_table(phone)
-    return table_code(phone)
 
 
 def play_out(code, phones):
@@ -110,6 +89,8 @@ def test_a_whole_night_of_two_rounds(devices, server, helper):
     tap(host, "Start the round")
     first = arrives_at_a_table(ana)
     assert arrives_at_a_table(bo) == first
+    expect(bo.get_by_role("link", name="Fright Friday · Table")).to_be_visible()
+    quicken(ana)
     expect(tv.locator("#tables .note")).to_have_text(["0 brains"] * 6)
 
     late = check_in(devices.phone(), code, "Late")
@@ -130,6 +111,7 @@ def test_a_whole_night_of_two_rounds(devices, server, helper):
     winner = play_out(first, {"Ana": ana, "Kid": ana, MARKUP: bo})
     expect(tv.locator("#rows li").first).to_have_text(f"1{winner}120")
     expect(ana.locator("#result")).to_contain_text("You're in the next round")
+    expect(ana.locator("#result")).to_be_visible()
     check_page(ana, "night-result")
     confirm(host, "End the round")
     expect(tv.locator("#progress")).to_have_text("All tables have finished")

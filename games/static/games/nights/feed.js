@@ -19,11 +19,15 @@ export function watchNight(code, onNight, { query = "", quiet = false } = {}) {
 
 export const myTable = (night) => night.tables.find(({ code }) => code === night.your_table);
 
-/** Goes to the player's match, unless they have been there and came away to look at something. */
+/**
+ * Goes to the player's match, unless they have been there and came away to look at something.
+ * Says whether they have just arrived, `here` being the table on screen.
+ */
 export function goToTable(night, here) {
   const table = myTable(night);
-  if (table?.status !== "playing") return;
-  const visit = `${night.you?.player}@${table.code}`;
+  const visit = `${night.you?.player}@${table?.code}`;
+  if (table?.status !== "playing" || preference("night-table") === visit) return false;
   if (table.code === here) setPreference("night-table", visit);
-  else if (preference("night-table") !== visit) location.assign(`/t/${table.code}/`);
+  else location.assign(`/t/${table.code}/`);
+  return table.code === here;
 }

@@ -1,9 +1,10 @@
 // On the page of a night's table: takes the phone to its next table, and at last to the podium.
 
-import { h } from "../js/dom.js";
-import { gettext } from "../js/i18n.js";
+import { h, icon } from "../js/dom.js";
+import { gettext, interpolate } from "../js/i18n.js";
+import { toast } from "../js/notify.js";
 import { goToTable, watchNight } from "./feed.js";
-import { part, redraw } from "./parts.js";
+import { part, redraw, tableName } from "./parts.js";
 import { myStanding, situation } from "./waiting.js";
 
 // Long enough to see how the last match ended.
@@ -29,10 +30,18 @@ export function follow(nightCode, tableCode) {
     part(id).appendChild(h("div", { class: "notice good stack", hidden: true })),
   );
   part("result-summary")?.after(cards[0]);
+  const link = h("a", { class: "button", href: `/n/${nightCode}/`, hidden: true });
+  part("story").before(link);
   let wasOpen = false;
 
   function draw(night) {
-    goToTable(night, tableCode);
+    const table = night.tables.find(({ code }) => code === tableCode);
+    if (goToTable(night, tableCode)) {
+      toast(interpolate(gettext("You are at table %(number)s."), table), "good");
+    }
+    const label = table ? `${night.name} · ${tableName(table)}` : night.name;
+    redraw(link, label, () => [icon("moon"), h("bdi", {}, label)]);
+    link.hidden = false;
     for (const node of cards) {
       node.hidden = false;
       redraw(node, [night.you, night.your_table, night.status, myStanding(night)], () =>

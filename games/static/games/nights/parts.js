@@ -85,11 +85,12 @@ function seatNote(seat) {
 /** `note(seat)` may say more of a seat, and `wrap(seat, content)` make it a control. */
 export function tableCard(table, { note, wrap, toAct, footer, mine } = {}) {
   const seats = [...table.seats].sort((one, other) => (one.place ?? 99) - (other.place ?? 99));
+  const isDraw = seats.every(({ place }) => place === seats[0].place);
   const line = (seat) => {
     const content = [
       avatar({ seat: seat.seat, kind: seat.stand_in ? "bot" : seat.kind }),
       h("bdi", {}, seat.name),
-      seat.place === 1 && seat.points > 0 && icon("crown"),
+      seat.place === 1 && !isDraw && icon("crown"),
       " ",
       h("span", { class: "note" }, note?.(seat) ?? seatNote(seat)),
     ];

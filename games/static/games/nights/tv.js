@@ -20,6 +20,7 @@ const SHEET_MS = 8000;
 const MOST_TABLES = 20;
 const MOST_NAMES = 80;
 const MOST_ROWS = 16;
+const MOST_ROWS_WITHOUT_QR = 22;
 
 const { code, boards } = pageData("night-config");
 const modules = new Map();
@@ -77,7 +78,7 @@ function drawTables() {
   const list = part("tables");
   const { shown, size } = sheet(night.tables, MOST_TABLES);
   const seats = Math.max(...night.tables.map((table) => table.seats.length));
-  fit(list, size, { width: 13, height: 1.4 * seats + 3, largest: 1.9 });
+  fit(list, size, { width: 14, height: 1.4 * seats + 3, largest: 1.9 });
   const fresh = new Map();
   const wanted = shown.map((table) => liveCard(table, fresh));
   cards = fresh;
@@ -101,7 +102,10 @@ function drawArrivals() {
 }
 
 function drawStandings() {
-  const { shown, index, count } = sheet(night.standings, MOST_ROWS);
+  const { shown, index, count } = sheet(
+    night.standings,
+    part("invite").hidden ? MOST_ROWS_WITHOUT_QR : MOST_ROWS,
+  );
   part("sheet").textContent =
     count > 1 ? interpolate(gettext("%(page)s of %(count)s"), { page: index + 1, count }) : "";
   redraw(part("rows"), shown, () =>
