@@ -48,7 +48,7 @@ def choice(name: str, choices: list[str], *, default: str) -> str:
     return value
 
 
-def seconds(name: str, *, default: float, least: float, most: float = 365 * 24 * 3600) -> float:
+def seconds(name: str, *, default: float, least: float, most: float = 4e9) -> float:
     try:
         value = float(text(name) or default)
     except ValueError:

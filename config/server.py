@@ -67,6 +67,8 @@ class BoundedRequest(WebRequest):
 class BoundedSocket(WebSocketProtocol):
     """Drops a client that sends faster than it is served, or reads slower than it is sent to."""
 
+    maxMessagePayloadSize: int
+
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         if self.application_queue.qsize() < limits.UNREAD_MESSAGES:
             super().onMessage(payload, isBinary)
@@ -84,7 +86,12 @@ class BoundedSocket(WebSocketProtocol):
     def serverSend(self, content: Any, binary: bool = False) -> None:
         # Autobahn raises on a socket that has begun to close.
         if self.state in (self.STATE_CONNECTING, self.STATE_OPEN):
-            super().serverSend(content, binary)
+            # It also holds what is sent to the limit that is meant for what is received.
+            limit, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
+            try:
+                super().serverSend(content, binary)
+            finally:
+                self.maxMessagePayloadSize = limit
 
 
 class BoundedServer(Server):

@@ -63,6 +63,14 @@ def database_errors_explained() -> Iterator[None]:
         raise CommandError(f"Cannot use the database {name}: {cause}") from None
 
 
+def require_modern_sqlite() -> None:
+    if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise CommandError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and 3.33 or later is needed. "
+            "Use a newer Python, or set DATABASE_URL to a PostgreSQL database."
+        )
+
+
 def require_database() -> None:
     """The pool would only say that it waited in vain; a connection of our own says why."""
     if connection.vendor == "postgresql":
@@ -86,11 +94,7 @@ def require_known_migrations(loader: MigrationLoader, applied: list[tuple[str, s
 
 @functools.cache
 def _prepare_once() -> None:
-    if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < OLDEST_SQLITE:
-        raise CommandError(
-            f"This Python has SQLite {sqlite3.sqlite_version}, and 3.33 or later is needed. "
-            "Use a newer Python, or set DATABASE_URL to a PostgreSQL database."
-        )
+    require_modern_sqlite()
     this = Process(
         secrets.token_hex(8), settings.KEY_PRINT, "redis" if settings.REDIS_URL else "alone"
     )

@@ -62,7 +62,11 @@ def _migrate(targets: list[tuple[str, str]]) -> None:
             connection.check_constraints()
 
     executor = MigrationExecutor(connections["default"], after_each)
-    executor.migrate(targets)
+    loader = executor.loader
+    # Django's own plan would go back to a target that a later one has already passed.
+    in_order = dict.fromkeys(key for end in targets for key in loader.graph.forwards_plan(end))
+    to_apply = [key for key in in_order if key not in loader.applied_migrations]
+    executor.migrate(targets, plan=[(loader.graph.nodes[key], False) for key in to_apply])
 
 
 def _fill(stored: list[type[models.Model]], body: Iterator[archive.Section | archive.Row]) -> None:
