@@ -177,8 +177,10 @@ def quicken(page):
     """
     page.context.add_init_script(
         """const later = setTimeout;
-        window.setTimeout = (action, delay, ...rest) =>
-            later(action, new Error().stack.includes("/stage.js") ? delay / 20 : delay, ...rest);"""
+        window.setTimeout = (action, delay, ...rest) => {
+            const caller = new Error().stack.split("\\n")[2] ?? "";
+            return later(action, caller.includes("/stage.js") ? delay / 20 : delay, ...rest);
+        };"""
     )
     return page
 

@@ -62,7 +62,7 @@ function drawNotices(table, link) {
   if (table.you) part("unseated").hidden = true;
   else if (config.barred) part("unseated").hidden = false;
   part("leave").hidden = !table.you || table.status === "closed";
-  part("story").hidden = table.status === "waiting" && !part("chat");
+  part("story").hidden = !table.match_id && !part("chat");
   part("banter").hidden = table.status === "closed";
   part("commitment").textContent = table.commitment;
   part("spectators").hidden = !watching;
