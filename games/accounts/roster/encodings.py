@@ -29,7 +29,7 @@ NAMES = {
     "cp949": gettext_lazy("Korean (Windows)"),
 }
 # Likeliest first. A list of names is too short for a statistical detector to tell these apart.
-ALPHABETIC = ("cp1252", "cp1250", "cp1254", "cp1257", "cp1251", "cp1253", "mac_roman", "cp850")
+ALPHABETIC = ("cp1252", "cp1250", "cp1254", "cp1257", "cp1253", "cp1251", "mac_roman", "cp850")
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -118,6 +118,9 @@ def _oddities(text: str) -> int:
         scripts = {unicodedata.name(c, "?").split()[0] for c in word}
         count += 2 * (len(scripts) > 1)
         count += not word.isupper() and any(c.isupper() and not c.isascii() for c in word[1:])
+        if "GREEK" in scripts:  # Cyrillic has the same bytes, but not one stress to a word.
+            stresses = unicodedata.normalize("NFD", word).count("\u0301")
+            count += "ς" in word[:-1] or "ΰ" in word or (len(word) > 4 and stresses != 1)
         if "LATIN" in scripts:
             count += not any(accented <= set(letters) for letters in ACCENTS)
             count += len(word) > 2 and not any(c.isascii() for c in word)

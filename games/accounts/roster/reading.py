@@ -19,6 +19,7 @@ ERRORS_SHOWN = 50
 EMAIL_LENGTH = 254
 # Left behind by copying from web pages and address books.
 INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\u00ad]")
+RULED_LINE = re.compile(r"[-=_`*:\s]{3,}")
 
 
 class Entry(msgspec.Struct, array_like=True):
@@ -86,7 +87,7 @@ def _entries(
     for count, (number, cells) in enumerate(rows):
         if count >= PEOPLE:
             raise RosterError(_("A roster may have at most %(count)d rows.") % {"count": PEOPLE})
-        if header.is_repeated_by(cells):
+        if header.is_repeated_by(cells) or RULED_LINE.fullmatch("".join(cells)):
             continue
         try:
             if not is_workbook and any(map(str.strip, cells[len(header.cells) :])):

@@ -1,0 +1,230 @@
+import datetime
+import io
+import struct
+import zipfile
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games.accounts.models import clean_username
+from games.accounts.roster import reading, sheets
+from games.accounts.roster.errors import RosterError
+from games.web.text import clean_name
+
+HEADER = ["username", "display_name", "email"]
+PEOPLE = [["ana", "Ana García", "ana@example.com"], ["007", "Müller, Zoë", ""]]
+CLEAN = 'username,display_name,email\nana,Ana García,ana@example.com\n007,"Müller, Zoë",\n'
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def read(data, **options):
+    roster = reading.read(data.encode() if isinstance(data, str) else data, **options)
+    return [[entry.username, entry.display_name, entry.email] for entry in roster.entries]
+
+
+def refusal(data):
+    with pytest.raises(RosterError) as error:
+        read(data)
+    return str(error.value)
+
+
+def workbook(*pages, prepare=lambda sheet: None):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in pages:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    prepare(sheet)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+XLSX = workbook([HEADER, *PEOPLE])
+
+
+def repacked(change, part=SHEET):
+    result = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(XLSX)) as source,
+        zipfile.ZipFile(result, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
+    ):
+        for name in source.namelist():
+            target.writestr(name, change(source.read(name)) if name == part else source.read(name))
+    return result.getvalue()
+
+
+def with_rows(xml):
+    return repacked(lambda sheet: sheet.replace(b"</sheetData>", xml + b"</sheetData>"))
+
+
+def respelled(header):
+    return CLEAN.replace("username,display_name,email", header)
+
+
+def separated(delimiter):
+    return "\r\n".join(delimiter.join(row) for row in [HEADER, *PEOPLE])
+
+
+SAME = {
+    "clean": CLEAN,
+    "semicolons": separated(";"),
+    "tabs": separated("\t"),
+    "padded": separated(" | "),
+    "old mac lines": CLEAN.replace("\n", "\r"),
+    "separator line": "sep=;\n" + separated(";"),
+    "title and blanks": "Club roster, 2026\n\n,,\n" + CLEAN.replace("\n", "\n\n , ,\n"),
+    "title that is a header word": "Names\n" + CLEAN,
+    "header spelling": respelled(" User Name,DISPLAY-NAME*,E-Mail (optional)"),
+    "header synonyms": respelled("Login,Name,Email address"),
+    "ruled": "```\n" + CLEAN.replace("\n", "\n---,---\n") + "```",
+    "repeated": CLEAN + CLEAN,
+    "other columns": "Name;Paid;Display name;Email;Username\nA;y;Ana García;ana@EXAMPLE.com;ana\n"
+    'Z;"no,\nnot yet";Müller, Zoë;;="007"\n',
+    "two name columns": "username;first name;last name;email\nana;Ana;García;ana@example.com\n"
+    "007;Müller,;Zoë",
+    "pasted": CLEAN.replace("ana,Ana ", "\u200bana\u00a0,Ana\u00a0"),
+    **{
+        name: CLEAN.encode(name)
+        for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+    },
+    "xlsx": XLSX,
+    "xlsx with a title": workbook([["Roster"], [], *([None, *row] for row in [HEADER, *PEOPLE])]),
+    "xlsx second sheet": workbook([["Notes"]], [HEADER, *PEOPLE]),
+    "xlsx padded number": workbook(
+        [HEADER, PEOPLE[0], [7, "Müller, Zoë"]],
+        prepare=lambda sheet: setattr(sheet["A3"], "number_format", "000"),
+    ),
+    "xlsx that claims one cell": repacked(lambda xml: xml.replace(b"A1:C3", b"A1:A1")),
+    "xlsx that claims all cells": repacked(lambda xml: xml.replace(b"A1:C3", b"A1:XFD1048576")),
+    "xlsx formatted to the end": with_rows(b'<row r="1048576"><c r="XFD1048576"/></row>'),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_files_as_people_save_them_read_like_the_clean_one(name):
+    assert read(SAME[name]) == PEOPLE
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", "José"),
+        ("cp1252", "Søren Ærø;François O’Neil;João Gonçalves;Þóra Guðrún;Jürgen Weiß;Íñigo"),
+        ("cp1250", "Łukasz Wałęsa;Małgorzata"),
+        ("cp1250", "Jiří Dvořák;Tomáš Černý"),
+        ("cp1254", "Ayşe Yılmaz;Çağla Öztürk"),
+        ("cp1251", "Иван Петров;Ольга"),
+        ("cp1251", "Анна;Олег"),
+        ("cp1253", "Γιώργος Παπαδόπουλος;Άννα"),
+        ("mac_roman", "José García;Zoë Müller;Renée"),
+        ("cp850", "José García;Zoë Müller;Renée"),
+        ("cp932", "山田 太郎;さとう はなこ;鈴木 一郎"),
+    ],
+)
+def test_an_old_encoding_is_recognised_and_reported(encoding, names):
+    names = names.split(";")
+    text = "username;name\n" + "\n".join(f"u{n};{name}" for n, name in enumerate(names))
+    roster = reading.read(text.encode(encoding))
+    assert [entry.display_name for entry in roster.entries] == names
+    assert "choose another encoding" in roster.notes[0]
+
+
+def test_an_encoding_can_be_named():
+    data = "username,name\nu,Kőrösi".encode("cp1250")
+    assert read(data, encoding="cp1250") == [["u", "Kőrösi", ""]]
+
+
+REFUSED = {
+    "Row 4: The username is missing": CLEAN + ",Ben,\n",
+    "Row 6: The display_name is missing": "Title\n\n" + CLEAN + "ben,,\n",
+    "Row 4: The username 'ben b' cannot be used": CLEAN + "ben b,Ben,\n",
+    "Row 4: The email 'ben@' cannot be used": CLEAN + "ben,Ben,ben@\n",
+    "Use at most 40 characters": CLEAN + f"ben,{'B' * 41},\n",
+    "Control characters": CLEAN + "ben,B\0en,\n",
+    "Row 4: The username ANA is also in row 2": CLEAN + "ANA,Another Ana,\n",
+    "Row 2: It has more cells": "username,name\nben,Brown, Ben\n",
+    'Row 2: A quotation mark (") is never closed': 'username,name,x\na,A,"note\nb,B,\n',
+    "closed only on a later row": 'username,name\na,"A\nb,B"\n',
+    "Row 4: A cell is far too long": CLEAN + "x" * 200_000,
+    "Row 4: Some text is not in the encoding": CLEAN.encode() + "r,René,".encode("cp1252"),
+    "Row 1: The header has no column username. It has: 'who'": respelled("who,display_name,email"),
+    "two columns username": respelled("username,display_name,User name"),
+    "no header row": "ana,Ana\n",
+    "nobody below": "username,display_name\n",
+    "is empty": " \n",
+    "larger than 4 MB": b"x" * (reading.FILE_BYTES + 1),
+    "at most 10000 rows": CLEAN + "x\n" * reading.PEOPLE,
+    "Save it as .xlsx or CSV": b"\xd0\xcf\x11\xe0 an old or locked workbook",
+    "damaged": XLSX[:-100],
+    "Row 2: The username is a date": workbook([HEADER, [datetime.date(2026, 3, 1), "March"]]),
+    "an error (#N/A)": workbook([HEADER, ["ana", "#N/A"]]),
+    "Several sheets": workbook([HEADER, *PEOPLE], [HEADER, *PEOPLE]),
+    "past row 1048576": with_rows(b'<row r="99999999999"><c><v>1</v></c></row>'),
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_a_refusal_names_the_row_and_the_cause(message):
+    assert message in refusal(REFUSED[message])
+
+
+def test_every_bad_row_is_named_up_to_a_limit():
+    lines = refusal(CLEAN + ",Nameless\n" * 60).splitlines()
+    assert [line.split(":")[0] for line in lines[:-1]] == [f"Row {n}" for n in range(4, 54)]
+    assert lines[-1].endswith("not shown: 10.")
+
+
+def test_a_zip_bomb_is_refused_before_it_is_parsed(monkeypatch):
+    monkeypatch.delattr(openpyxl, "load_workbook")
+    large = with_rows(b" " * sheets.UNPACKED_BYTES)
+    assert "unpacks to too much" in refusal(large)
+    assert "unpacks to too much" in refusal(with_rows(b"<c/>" * sheets.XML_TAGS))
+
+
+def test_a_zip_that_understates_its_size_is_refused():
+    data = bytearray(with_rows(b" " * 100_000))
+    size_in_directory = data.rindex(SHEET.encode()) - 22
+    struct.pack_into("<I", data, size_in_directory, 1000)
+    assert "damaged" in refusal(bytes(data))
+
+
+def test_xml_entities_are_not_expanded():
+    entity = b'<!DOCTYPE x [<!ENTITY a "b">]><worksheet'
+    assert "damaged" in refusal(repacked(lambda xml: xml.replace(b"<worksheet", entity)))
+
+
+SNIPPETS = st.binary(max_size=6) | st.sampled_from([b'"', b"\n", b",", b";", b"9" * 12, b"-", b""])
+EDITS = st.lists(st.tuples(st.floats(0, 1), st.integers(0, 8), SNIPPETS), min_size=1, max_size=4)
+PARTS = [SHEET, "xl/workbook.xml", "xl/styles.xml", "[Content_Types].xml"]
+
+
+def mutated(data, edits):
+    data = data.encode() if isinstance(data, str) else data
+    for place, removed, inserted in edits:
+        at = int(place * len(data))
+        data = data[:at] + inserted + data[at + removed :]
+    return data
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(
+    st.binary(max_size=300)
+    | st.binary(max_size=100).map(CLEAN.encode().__add__)
+    | st.builds(mutated, st.sampled_from(list(SAME.values())), EDITS)
+    | st.builds(
+        lambda part, edits: repacked(lambda xml: mutated(xml, edits), part),
+        st.sampled_from(PARTS),
+        EDITS,
+    )
+)
+def test_any_bytes_give_clean_entries_or_a_refusal(data):
+    with suppress(RosterError):
+        people = read(data)
+        assert people
+        for username, name, email in people:
+            assert (clean_username(username), clean_name(name)) == (username, name)
+            assert not email or "@" in email
