@@ -22,36 +22,28 @@ def _reason(observation: Observation, move: Move) -> str:
     armed = cards.WEAPON in observation.private.hand
     match move:
         case Draw():
-            return gettext_noop("Draw. The chance of a zombie is %(zombie_percent)s%%.")
+            return gettext_noop("The chance of a zombie is %(zombie_percent)s%%.")
         case Play(cards.SKIP) if observation.view.phase == "draw":
-            return gettext_noop("Skip this draw: the chance of a zombie is %(zombie_percent)s%%.")
+            return gettext_noop("That dodges a %(zombie_percent)s%% chance of a zombie.")
         case Play(cards.SPECIAL_DELIVERY):
             return gettext_noop(
-                "Make this player draw. The chance of a zombie is %(zombie_percent)s%%, "
-                "and the chance that they hold a weapon is about %(weapon_percent)s%%."
+                "They face a %(zombie_percent)s%% chance of a zombie, "
+                "with about a %(weapon_percent)s%% chance of holding a weapon."
             )
         case Play(cards.NO_WEAPONS_ALLOWED):
-            return gettext_noop(
-                "Search this player. The chance of finding a weapon is about %(weapon_percent)s%%."
-            )
+            return gettext_noop("The chance that they hold a weapon is about %(weapon_percent)s%%.")
         case Play(cards.TRADE):
-            return gettext_noop(
-                "Trade with this player. The chance that you get a weapon is about "
-                "%(weapon_percent)s%%."
-            )
+            return gettext_noop("The chance that you get a weapon is about %(weapon_percent)s%%.")
         case Play(cards.TAKE_A_CHANCE):
             return gettext_noop(
-                "An extra draw is worth it here: the chance of a zombie is %(zombie_percent)s%%."
+                "With the chance of a zombie at %(zombie_percent)s%%, it is worth it."
             )
         case Play(cards.ALL_TOGETHER_NOW):
-            return gettext_noop(
-                "Make everyone draw: you gain more from it than the others do. "
-                "The chance that your card is a zombie is %(zombie_percent)s%%."
-            )
+            return gettext_noop("A round of draws is likely to do you more good than the others.")
         case Play(cards.REVERSE):
-            return gettext_noop("Play Reverse. The new order of draws is no worse for you.")
+            return gettext_noop("The new order of draws is no worse for you.")
         case Discard(cards.WEAPON) if len(observation.legal_moves) == 1:
             return gettext_noop("A weapon can never be played, so this one has to be discarded.")
         case _ if armed and move != Discard(cards.WEAPON):
-            return gettext_noop("Let this card go and keep your weapon: it stops one zombie.")
-    return gettext_noop("This card cannot help you right now, so let it go.")
+            return gettext_noop("That way you keep your weapon, which stops one zombie.")
+    return gettext_noop("That card's effect would not help you right now.")

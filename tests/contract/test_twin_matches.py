@@ -86,7 +86,7 @@ def without_ids_and_times(texts, table, seed):
         for own in (table["code"], table["match_id"], commitment(seed)):
             text = text.replace(own, "ID").replace(own[:8], "ID")
         text = re.sub(r"\d{4}-\d\d-\d\dT[\d:.+Z-]+", "TIME", text)
-        if "<html" in text:
+        if text.startswith("page "):
             # Pages hold a fresh CSRF token, the code as a QR picture, row numbers and times.
             text = re.sub(r'"[A-Za-z0-9]{64}"| d="M[^"]*"', "", text)
             text = re.sub(r"\d[\d:.]*", "0", text)
@@ -100,7 +100,7 @@ def crawl(client, *starts):
     queue, pages = list(starts), []
     for path in queue:
         response = client.get(path)
-        pages.append(f"{response.status_code} {response.getvalue().decode()}")
+        pages.append(f"page {response.status_code} {response.getvalue().decode()}")
         links = re.findall(r'href="(/(?:admin/(?:tables|history)|matches)/[^"?#]*)"', pages[-1])
         queue += [link for link in dict.fromkeys(links) if link not in queue]
     return pages
@@ -112,12 +112,21 @@ def signed_in(user):
     return client
 
 
+def all_pages(table, player, owner):
+    code, match = table["code"], f"/matches/{table['match_id']}/"
+    paths = ["/", f"/t/{code}/", f"/t/{code}/tv/", match, f"{match}verify/", "/profile/"]
+    paths += ["/history/", "/history/store/", "/history/export/"]
+    owners = crawl(signed_in(owner), "/admin/", *paths)
+    assert sum(code in page and 'id="site-name"' in page for page in owners) >= 2
+    return crawl(Client(), *paths) + crawl(signed_in(player), *paths) + owners
+
+
 @pytest.fixture
 def all_that_shows(api, monkeypatch, settings):
     """Plays a seed's match on an empty database, and gives all that the readers could get."""
     settings.THROTTLE = False
 
-    def collect(seed):
+    def collect(seed, *, pages=True):
         monkeypatch.setattr(services, "new_seed", lambda: seed)
         with transaction.atomic():
             players = [api.guest(name) for name in NAMES]
@@ -129,13 +138,10 @@ def all_that_shows(api, monkeypatch, settings):
             for reader in readers:
                 texts += ask_everything(reader, code, table | {"to_act": None, "version": 0})
                 texts += [reader.get(route).text for route in ("tables/", "me/tables/", "matches/")]
-            pages = ["/", f"/t/{code}/", f"/t/{code}/tv/", f"/matches/{table['match_id']}/"]
-            texts += crawl(Client(), *pages)
-            texts += crawl(signed_in(User.objects.get(pk=players[0].user["id"])), *pages)
-            admin = crawl(signed_in(owner), "/admin/", *pages)
-            assert sum(code in page and "/admin/logout/" in page for page in admin) >= 2
+            if pages:
+                texts += all_pages(table, User.objects.get(pk=players[0].user["id"]), owner)
             transaction.set_rollback(True)
-        return without_ids_and_times(texts + admin, table, seed)
+        return without_ids_and_times(texts, table, seed)
 
     return collect
 
@@ -153,7 +159,7 @@ def test_the_comparison_catches_a_planted_leak(all_that_shows, monkeypatch):
         "show_event",
         lambda self, event, seat: event if isinstance(event, Traded) else honest(event, seat),
     )
-    one, other = map(all_that_shows, twins()[0])
+    one, other = (all_that_shows(seed, pages=False) for seed in twins()[0])
     differing = [said for said, twin in zip(one, other, strict=True) if said != twin]
     assert differing
     assert all("gave" in said for said in differing)

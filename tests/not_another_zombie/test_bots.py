@@ -82,6 +82,5 @@ def test_a_hint_gives_the_move_and_the_figures_behind_it():
     hint = GAME.hint(scene.observe())
     assert hint.move == Play("special_delivery", 1)
     assert hint.reason % hint.figures == (
-        "Make this player draw. The chance of a zombie is 25%, "
-        "and the chance that they hold a weapon is about 0%."
+        "They face a 25% chance of a zombie, with about a 0% chance of holding a weapon."
     )

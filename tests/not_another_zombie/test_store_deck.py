@@ -68,5 +68,5 @@ def test_a_practice_table_gives_a_hint_with_its_reason(api):
     hint = ok(players[0].get(f"tables/{code}/hint/"))
     assert (hint["move"], hint["reason"]) == (
         {"type": "draw"},
-        "Draw. The chance of a zombie is 14%.",
+        "The chance of a zombie is 14%.",
     )
