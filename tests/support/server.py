@@ -1,6 +1,7 @@
 """The real service: `manage.py serve` in a process of its own, on loopback."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -98,6 +99,24 @@ class Server:
 
     def guest(self, name="Ana"):
         return self.anonymous().as_guest(name)
+
+    def browser_after_form(self, path, **fields):
+        """An HTTP client with the cookies of one who has sent this page's form."""
+        browser = self.anonymous().http
+        browser.get(path)
+        sent = browser.post(
+            path, data={**fields, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        )
+        assert sent.status_code == 302, sent.text
+        return browser
+
+    def owner(self, password="correct horse"):
+        """Makes the first admin from the printed link. Their `cookies` are a browser's session."""
+        link = parts.wait_until(lambda: re.search(r"/account/link/\S+", self.log), what="the link")
+        browser = self.browser_after_form(link[0], username="owner", password=password)
+        owner = self.anonymous().as_member("owner", password)
+        owner.cookies = dict(browser.cookies)
+        return owner
 
     def again(self, player):
         """The same person's device, now talking to this server."""

@@ -4,7 +4,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import become_guest, call_api, check_page
+from tests.support.browser import become_guest, call_api, check_page, screenshot
 from tests.support.players import CARDS, DICE, ok
 
 RUDE = "<img src=x onerror=alert(1)>"
@@ -129,3 +129,22 @@ def test_a_board_that_cannot_read_an_old_match_gives_way_to_the_plain_one(phone,
     expect(phone.locator("#board dt", has_text="scores")).to_be_visible()
     phone.get_by_role("button", name="Step forward").click()
     expect(phone.locator("#log")).to_contain_text("Ben left the table.")
+
+
+def test_a_match_in_play_and_then_abandoned(phone):
+    phone.goto("/profile/")
+    check_page(phone, "profile-empty")
+    code = call_api(phone, "tables/", {"game": CARDS, "visibility": "private"})["code"]
+    for _ in range(2):
+        call_api(phone, f"tables/{code}/bots/", {})
+    table = call_api(phone, f"tables/{code}/start/", {"first_seat": 0})
+    phone.goto(f"/matches/{table['match_id']}/")
+    expect(phone.get_by_role("link", name="Go to the table")).to_be_visible()
+    check_page(phone, "match-in-play")
+
+    last = call_api(phone, f"tables/{code}/leave/", {})
+    phone.reload()
+    phone.get_by_role("button", name="Step forward").click()
+    expect_step(phone, last)
+    expect(phone.get_by_text("Abandoned")).to_be_visible()
+    screenshot(phone, "match-abandoned")

@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+from tests.compatibility import SCHEMA
+from tests.compatibility.breaks import breaking_changes
+from tests.support.players import ok
+
+MOVES = "/api/v1/tables/{code}/moves/"
+EVENTS = "/api/v1/tables/{code}/events/"
+
+
+def test_todays_api_breaks_no_client_of_the_kept_schema(api):
+    today = ok(api.anonymous().get("schema/"))
+    assert breaking_changes(json.loads(SCHEMA.read_text()), today) == []
+
+
+class Planter:
+    """A copy of the kept schema, with handles on some of its parts."""
+
+    def __init__(self):
+        self.document = json.loads(SCHEMA.read_text())
+        self.schemas = self.document["components"]["schemas"]
+        self.paths = self.document["paths"]
+        self.moves = self.paths[MOVES]["post"]
+        self.move_body = self.behind(self.moves["requestBody"])
+        self.snapshot = self.behind(self.moves["responses"]["200"])
+        self.new_table = self.behind(self.paths["/api/v1/tables/"]["post"]["requestBody"])
+
+    def behind(self, holder):
+        return self.schemas[holder["content"]["application/json"]["schema"]["$ref"].split("/")[-1]]
+
+    def members(self, union):
+        return self.schemas[union].get("oneOf") or self.schemas[union]["anyOf"]
+
+
+def found_after(plant):
+    planter = Planter()
+    plant(planter)
+    return "\n".join(breaking_changes(json.loads(SCHEMA.read_text()), planter.document))
+
+
+BREAKS = {
+    "moves/ is gone": lambda p: p.paths.pop(MOVES),
+    "another operationId": lambda p: p.moves.update(operationId="renamed"),
+    "no longer answers 200": lambda p: p.moves["responses"].pop("200"),
+    "a way of signing in": lambda p: p.paths[EVENTS]["get"].update(security=p.moves["security"]),
+    "query:page is now required": lambda p: p.paths[EVENTS]["get"]["parameters"].append(
+        {"in": "query", "name": "page", "required": True, "schema": {}}
+    ),
+    "answer.to_act is gone": lambda p: p.snapshot["properties"].pop("to_act"),
+    "answer.code may now be absent": lambda p: p.snapshot["required"].remove("code"),
+    "version may now be string": lambda p: p.snapshot["properties"]["version"].update(
+        type="string"
+    ),
+    "code may now be null": lambda p: p.snapshot["properties"]["code"].update(
+        type=["string", "null"]
+    ),
+    "request.key is now required": lambda p: p.move_body["required"].append("key"),
+    "stricter maxLength": lambda p: p.move_body["properties"]["key"].update(maxLength=8),
+    "can no longer be 'private'": lambda p: p.new_table["properties"].update(
+        visibility={"type": "string", "enum": ["public"]}
+    ),
+    "ServerMessage can no longer be": lambda p: p.members("ServerMessage").pop(),
+    "ClientMessage can no longer be": lambda p: p.members("ClientMessage").pop(),
+    "request.move can no longer be": lambda p: p.members("Move").pop(0),
+    "<rolled>.dice is gone": lambda p: next(
+        s["properties"].pop("dice") for name, s in p.schemas.items() if name.endswith("Rolled")
+    ),
+}
+ADDITIONS = {
+    "a route": lambda p: p.paths.update({"/api/v1/hats/": p.paths[MOVES]}),
+    "a field of an answer": lambda p: p.snapshot["properties"].update(hat={"type": "string"}),
+    "an optional field": lambda p: p.move_body["properties"].update(hat={"type": "string"}),
+    "a looser limit": lambda p: p.move_body["properties"]["key"].update(maxLength=999),
+    "a message": lambda p: p.members("ServerMessage").append(
+        {"type": "object", "properties": {"type": {"enum": ["hat"]}}}
+    ),
+}
+
+
+@pytest.mark.parametrize("finding", BREAKS)
+def test_a_planted_break_is_caught(finding):
+    assert finding in found_after(BREAKS[finding])
+
+
+@pytest.mark.parametrize("addition", ADDITIONS)
+def test_an_addition_is_no_break(addition):
+    assert found_after(ADDITIONS[addition]) == ""

@@ -1,0 +1,101 @@
+import re
+import sys
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from tests.support.server import ROOT, Server
+
+SETTINGS = compile((ROOT / "config/settings.py").read_text(), "settings.py", "exec")
+
+
+@pytest.fixture
+def settings_for(monkeypatch):
+    def read(**environment):
+        monkeypatch.delenv("DATABASE_URL", raising=False)
+        for name, value in environment.items():
+            monkeypatch.setenv(name, value)
+        found = {"__file__": ROOT / "config/settings.py"}
+        exec(SETTINGS, found)
+        return found
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("GAMENIGHT_THROTTLE", "of"),
+        ("GAMENIGHT_BOT_SECONDS", "soon"),
+        ("GAMENIGHT_BOT_SECONDS", "nan"),
+        ("GAMENIGHT_HEARTBEAT_SECONDS", "0"),
+        ("GAMENIGHT_IDLE_SECONDS", "inf"),
+        ("GAMENIGHT_TRUSTED_PROXIES", "10.0.0.1"),
+        ("GAMENIGHT_LOG_LEVEL", "loud"),
+        ("GAMENIGHT_PUBLIC_URL", "https://store.test/games"),
+        ("GAMENIGHT_PUBLIC_URL", "ftp://store.test"),
+        ("GAMENIGHT_PUBLIC_URL", "store.test:port"),
+        ("GAMENIGHT_PUBLIC_URL", "one.test two.test"),
+        ("GAMENIGHT_ALLOWED_ORIGINS", "*"),
+        ("GAMENIGHT_EXTRA_GAMES", "no_such_game"),
+        ("GAMENIGHT_DATA_DIR", str(ROOT / "manage.py")),
+        ("GAMENIGHT_SECRET_KEY", "hunter2"),
+        ("GAMENIGHT_METRICS_TOKEN", "hunter2"),
+        ("DATABASE_URL", "mysql://me:hunter2@db.test/games"),
+        ("DATABASE_URL", "postgres://me:hunter2@db.test"),
+        ("DATABASE_URL", "postgres://me:hunter2/x@db.test/games"),
+        ("DATABASE_URL", "sqlite://:memory:"),
+        ("REDIS_URL", "me:hunter2@redis.test"),
+    ],
+)
+def test_a_wrong_setting_is_named_and_no_secret_is_quoted(settings_for, name, value):
+    with pytest.raises(ImproperlyConfigured, match=name) as refusal:
+        settings_for(**{name: value})
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "meant"),
+    [
+        ("THROTTLE", " OFF ", False),
+        ("THROTTLE", "", True),
+        ("LOG_LEVEL", "info", "INFO"),
+        ("PUBLIC_URL", "192.168.1.20:8000/", "http://192.168.1.20:8000"),
+        ("PUBLIC_URL", "HTTPS://Games.Store.test:443/", "https://games.store.test"),
+    ],
+)
+def test_ordinary_variations_are_understood(settings_for, name, value, meant):
+    assert settings_for(**{f"GAMENIGHT_{name}": value})[name] == meant
+
+
+def test_origins_are_separated_by_commas_or_spaces(settings_for):
+    found = settings_for(GAMENIGHT_ALLOWED_ORIGINS="a.test, http://b.test:3000/ https://c.test")
+    assert found["CORS_ALLOWED_ORIGINS"] == [
+        "https://a.test",
+        "http://b.test:3000",
+        "https://c.test",
+    ]
+
+
+def test_the_generated_key_is_kept_and_private(settings_for, tmp_path):
+    keys = {settings_for(GAMENIGHT_DATA_DIR=str(tmp_path))["SECRET_KEY"] for _ in range(2)}
+    assert keys == {(tmp_path / "secret_key").read_text()}
+    assert sys.platform == "win32" or (tmp_path / "secret_key").stat().st_mode & 0o077 == 0
+
+
+def test_a_command_says_which_setting_is_wrong_in_one_line(tmp_path):
+    reason = Server(tmp_path, GAMENIGHT_THROTTLE="of").refusal()
+    assert reason == "GAMENIGHT_THROTTLE must be on or off, not 'of'.\n"
+
+
+def test_djangos_deployment_check_is_clean_behind_tls(tmp_path):
+    server = Server(tmp_path, GAMENIGHT_PUBLIC_URL="https://games.store.test")
+    done = server.manage("check", "--deploy", "--fail-level=WARNING")
+    assert "no issues (0 silenced)" in done.stdout
+
+
+def test_the_docs_list_exactly_the_settings_that_are_read():
+    source = "".join(path.read_text() for path in (ROOT / "config").glob("*.py"))
+    read = set(re.findall(r'"(GAMENIGHT_\w+|DATABASE_URL|REDIS_URL)"', source))
+    page = (ROOT / "docs/operating.md").read_text()
+    assert set(re.findall(r"^\| `([A-Z_]+)` \|", page, re.MULTILINE)) == read
