@@ -15,7 +15,9 @@ export class GameNightTable extends Table {
     this.urls = urls;
     this.tokens = tokens ?? (await Promise.all(SEATS.map(() => newGuest(urls[0]))));
     const options = game === "zombie-dice" ? { goal } : {};
-    this.id = (await call("POST", `${urls[0]}/api/v1/tables/`, { game, options }, this.tokens[0])).code;
+    this.id = (
+      await call("POST", `${urls[0]}/api/v1/tables/`, { game, options }, this.tokens[0])
+    ).code;
     for (const seat of SEATS.slice(1)) await this.post(seat, "join");
     await this.post(0, "start");
     this.sockets = await Promise.all(SEATS.map((seat) => this.connect(seat)));
@@ -45,7 +47,9 @@ export class GameNightTable extends Table {
         const mine = over ? seat === 0 : table.to_act === seat;
         this.received(known, mine ? { seat, over, version: known, table } : null);
       };
-      openSocket(this.route(seat, "ws"), onMessage, { authorization: `Bearer ${this.tokens[seat]}` });
+      openSocket(this.route(seat, "ws"), onMessage, {
+        authorization: `Bearer ${this.tokens[seat]}`,
+      });
     });
   }
 

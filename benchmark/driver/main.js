@@ -26,7 +26,13 @@ function newRun({ seconds, moves = -1, pause = 0, stopAt = 2, rest = false, wait
     const sorted = Float64Array.from(latencies).sort();
     const at = (share) => sorted[Math.floor(share * (sorted.length - 1))];
     const elapsed = (performance.now() - started) / 1000;
-    return { count: sorted.length, seconds: elapsed, p50: at(0.5), p99: at(0.99), matches: run.matches };
+    return {
+      count: sorted.length,
+      seconds: elapsed,
+      p50: at(0.5),
+      p99: at(0.99),
+      matches: run.matches,
+    };
   };
   return run;
 }

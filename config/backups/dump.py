@@ -32,7 +32,7 @@ def _lines() -> Iterator[archive.Line]:
     yield archive.Header(timezone.now(), applied, settings.KEY_PRINT, own_key)
     rows = 0
     # The models as the database has them, which after an upgrade is not yet as the code does.
-    for model in archive.stored_models(loader.graph.make_state(applied).apps):  # type: ignore[arg-type]
+    for model in archive.stored_models(loader.graph.make_state(applied).apps):
         columns = [field.attname for field in archive.stored_fields(model)]
         yield archive.Section(model._meta.label_lower, columns, sequences.last_id(model))
         for row in model._base_manager.order_by("pk").values_list(*columns).iterator(CHUNK):

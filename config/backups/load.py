@@ -35,7 +35,7 @@ def load(header: archive.Header, body: Iterator[archive.Section | archive.Row]) 
     with connection.constraint_checks_disabled(), transaction.atomic():
         _drop_tables()
         _migrate(header.migrations)
-        stored = archive.stored_models(loader.graph.make_state(header.migrations).apps)  # type: ignore[arg-type]
+        stored = archive.stored_models(loader.graph.make_state(header.migrations).apps)
         try:
             _fill(stored, body)
         except (IntegrityError, DataError, ValidationError, ValueError, TypeError) as error:

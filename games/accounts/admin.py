@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
@@ -48,9 +49,9 @@ class KindFilter(admin.SimpleListFilter):
 class PersonAdmin(UserAdmin):
     """Deleting a person here erases them, which leaves other players' history whole."""
 
-    form = admin_forms.PersonForm  # type: ignore[assignment]
-    add_form = admin_forms.NewPersonForm  # type: ignore[assignment]
-    add_form_template = None  # type: ignore[assignment]
+    form = admin_forms.PersonForm
+    add_form = admin_forms.NewPersonForm
+    add_form_template = None
     list_display = ("display_name", "login", "kind")
     list_filter = (KindFilter,)
     search_fields = ("display_name", "username_key", "email")
@@ -147,7 +148,7 @@ class PersonAdmin(UserAdmin):
             messages.warning(request, _("Your own account, and any above yours, were left alone."))
 
     def get_urls(self) -> list[URLPattern]:
-        pages = {
+        pages: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
             "import": ("import/", admin_pages.import_roster),
             "codes": ("codes/", admin_pages.codes),
             "link": ("<int:user_id>/link/", admin_pages.link),
@@ -156,7 +157,7 @@ class PersonAdmin(UserAdmin):
             "export": ("<int:user_id>/export/", admin_pages.export),
         }
         own = [
-            path(route, self.admin_site.admin_view(view), name=f"accounts_user_{name}")  # type: ignore[arg-type]
+            path(route, self.admin_site.admin_view(view), name=f"accounts_user_{name}")
             for name, (route, view) in pages.items()
         ]
         return own + super().get_urls()

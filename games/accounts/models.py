@@ -62,7 +62,7 @@ class User(AbstractUser):
         if "username" in (kwargs.get("update_fields") or ()):
             kwargs["update_fields"] = {*kwargs["update_fields"], "username_key"}
         # Here, so that no way of changing a password or deactivating can forget it.
-        locked_out = self.pk and (self._password is not None or not self.is_active)  # type: ignore[attr-defined]
+        locked_out = self.pk and (self._password is not None or not self.is_active)
         with transaction.atomic():
             super().save(*args, **kwargs)
             if locked_out:

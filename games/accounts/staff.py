@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
@@ -54,7 +54,7 @@ def export_data(*, by: User, user: User) -> dict[str, Any]:
         "devices": list(user.devices.order_by("pk").values("label", "created_at", "seen_at")),
     }
     for _receiver, sections in signals.exporting.send(User, user=user):
-        data.update(sections or {})
+        data.update(cast(dict[str, Any], sections or {}))
     log(by, [user], "Exported their data.")
     return data
 
@@ -80,7 +80,7 @@ def erase(*, by: User, user: User) -> None:
 
 
 def log(by: User, people: Sequence[User], message: str, *, flag: int = CHANGE) -> None:
-    LogEntry.objects.log_actions(by.pk, people, flag, message)  # type: ignore[arg-type]
+    LogEntry.objects.log_actions(by.pk, people, flag, message)
 
 
 def _require_other(by: User, user: User) -> None:

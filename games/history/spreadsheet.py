@@ -25,7 +25,8 @@ class _Download(StreamingHttpResponse):
     async def __aiter__(self) -> AsyncIterator[bytes]:
         """Under ASGI, Django would collect the whole file before sending any of it."""
         chunks = iter(self)
-        while (chunk := await sync_to_async(next)(chunks, None)) is not None:
+        next_chunk = sync_to_async(lambda: next(chunks, None))
+        while (chunk := await next_chunk()) is not None:
             yield chunk
 
 

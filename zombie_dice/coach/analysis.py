@@ -3,10 +3,10 @@
 from typing import Annotated, Any, Literal
 
 import msgspec
-from games.web import problems
 from msgspec import UNSET, Meta, UnsetType
 
 from games.engine import Move, Value
+from games.web import problems
 from zombie_dice.coach.positions import DicePosition, read_standing, read_turn
 from zombie_dice.odds import bust_chance
 from zombie_dice.options import DiceOptions

@@ -3,11 +3,11 @@
 from typing import Annotated, Literal
 
 from django.utils.translation import gettext as _
-from games.web import problems
 from msgspec import Meta
 from msgspec.structs import astuple, replace
 
 from games.engine import Value
+from games.web import problems
 from zombie_dice.dice import BRAINS, CUP_DICE, HEROES, NO_DICE, PLACE, SIDES, Counts, together
 from zombie_dice.game import GAME
 from zombie_dice.options import DiceOptions
