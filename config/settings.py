@@ -76,6 +76,7 @@ MIDDLEWARE = [
     "games.accounts.middleware.require_live_device",
     "games.store.middleware.store_time_zone",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "games.web.middleware.limit_pages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "config.urls"

@@ -1,4 +1,4 @@
-"""Limits of size, count and rate. GAMENIGHT_THROTTLE=off lifts those of count and rate.
+"""Limits of size, count and rate, as docs/limits.md lists them.
 
 A whole shop shares one address, so a limit by address is set for a crowd.
 """
@@ -18,6 +18,7 @@ from django.utils.translation import gettext, gettext_noop
 from redis import RedisError
 
 from games.web import problems
+from games.web.address import Caller
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -102,6 +103,10 @@ WRONG_CODES_PER_USER = Rate("codes", 30, 60, _WRONG_CODES)
 WRONG_CODES_PER_ADDRESS = Rate("anonymous-codes", 180, 60, _WRONG_CODES)
 WRONG_PASSWORDS_PER_ACCOUNT = Rate("passwords", 10, 15 * 60, _WRONG_PASSWORDS)
 WRONG_PASSWORDS_PER_ADDRESS = Rate("address-passwords", 600, 15 * 60, _WRONG_PASSWORDS)
+
+
+def count_request(caller: Caller) -> None:
+    (REQUESTS_PER_USER if caller.user_id else REQUESTS_PER_ADDRESS).hit(caller.key)
 
 
 @functools.cache

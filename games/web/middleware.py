@@ -1,13 +1,15 @@
+import io
 import logging
 from collections.abc import Callable
 from typing import Any
 
+from django.core.handlers.asgi import ASGIRequest
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template import loader
 from django.utils.translation import gettext as _
 
-from games.web import limits, problems
+from games.web import address, limits, problems
 from games.web.problems import Problem
 from games.web.text import CONTROL
 
@@ -45,6 +47,7 @@ class ProblemMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         limit = limits.body_bytes(request.path)
+        _measure_chunked_body(request)
         length = request.META.get("CONTENT_LENGTH") or "0"
         if length.isdecimal() and (len(length) > 12 or int(length) > limit):
             return show_problem(request, problems.too_large(limit))
@@ -66,6 +69,30 @@ class ProblemMiddleware:
         if isinstance(error, OperationalError | InterfaceError):
             return _database_unavailable(request, error)
         return show_problem(request, error) if isinstance(error, Problem) else None
+
+
+def _measure_chunked_body(request: HttpRequest) -> None:
+    """DRF and Django's uploads take a body without a length for empty. It is all here by now."""
+    if isinstance(request, ASGIRequest) and "CONTENT_LENGTH" not in request.META:
+        body = request._stream
+        if size := body.seek(0, io.SEEK_END):
+            request.META["CONTENT_LENGTH"] = str(size)
+        body.seek(0)
+
+
+def limit_pages(get_response: View) -> View:
+    """The API counts its own requests, once it has read their token."""
+
+    @database_errors_as_problems
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not _is_api(request):
+            try:
+                limits.count_request(address.caller(request))
+            except Problem as problem:
+                return show_problem(request, problem)
+        return get_response(request)
+
+    return middleware
 
 
 def database_errors_as_problems(middleware: View) -> View:

@@ -46,9 +46,7 @@ class PageQuery(serializers.Serializer):
 
 class RequestThrottle(BaseThrottle):
     def allow_request(self, request: Request, view: Any) -> bool:
-        caller = address.caller(request)
-        rate = limits.REQUESTS_PER_USER if caller.user_id else limits.REQUESTS_PER_ADDRESS
-        rate.hit(caller.key)
+        limits.count_request(address.caller(request))
         return True
 
 
