@@ -1,5 +1,7 @@
 import itertools
+import re
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -11,6 +13,8 @@ from tests.support.server import Server
 
 # Threads' stacks count towards it, 8 MB each.
 HEADROOM = 192 * 2**20
+# Other systems do not hold a process to the cap.
+ON_LINUX = sys.platform == "linux"
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +28,7 @@ def _capped_process(tmp_path_factory):
     server.command[1:2] = ["-m", one_window.__name__]
     with server:
         server.staff = server.owner()
-        if sys.platform == "linux":  # Others do not hold a process to this limit.
+        if ON_LINUX:
             process = psutil.Process(server.process.pid)
             cap = process.memory_info().data + HEADROOM
             process.rlimit(psutil.RLIMIT_DATA, (cap, cap))
@@ -32,12 +36,21 @@ def _capped_process(tmp_path_factory):
         yield server
 
 
+def peak_memory(server):
+    if not ON_LINUX:
+        return 0
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+
+
 @pytest.fixture
 def capped(_capped_process):
     """A real server with its limits on and its memory capped, which must still serve afterwards."""
     server = _capped_process
-    logged = len(server.log)
+    logged, peak = len(server.log), peak_memory(server)
     yield server
+    # Twisted survives a MemoryError by dropping the connection, so serving on proves too little.
+    assert peak_memory(server) - peak < HEADROOM / 3
     ana, ben = server.guest("Ana"), server.guest("Ben")
     code = started([ana, ben])
     with ben.watch(code) as socket:

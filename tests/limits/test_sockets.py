@@ -3,6 +3,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 
 from games.tables.messages import NO_SUCH_TABLE, OVER_LIMIT
 from games.web import limits
@@ -40,6 +41,14 @@ def test_a_flood_of_messages_is_cut_off_and_fills_no_memory(capped):
             for _ in range(2 * capped.headroom // len(message)):
                 table.connection.send(message)
         assert table.close_code() in (OVER_LIMIT, None)
+
+
+def test_more_messages_at_once_than_may_wait_cut_the_socket(capped):
+    ana = capped.guest()
+    burst = Frame(Opcode.TEXT, b"{}").serialize(mask=True) * (limits.UNREAD_MESSAGES + 1)
+    with ana.watch(ana.create()) as table:
+        table.connection.socket.sendall(burst)
+        assert table.close_code() is None
 
 
 def test_one_socket_too_many_is_refused_however_it_signs_in(capped):
