@@ -38,11 +38,11 @@ class Chromium:
         with self.in_use():
             self._browser = self._playwright.chromium.launch(
                 executable_path=self._executable(),
-                args=[f"--host-resolver-rules=MAP {SHOP_HOST} 127.0.0.1", "--no-proxy-server"],
+                args=[f"--host-resolver-rules=MAP {SHOP_HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"],
             )
 
     def _executable(self):
-        for name in ("chromium", "chromium-browser", "google-chrome"):
+        for name in ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"):
             if found := shutil.which(name):
                 return found
         if not Path(self._playwright.chromium.executable_path).exists():
