@@ -2,12 +2,13 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from games.web.admin import StrictAdmin
 from not_another_zombie.cards import CARDS
 from not_another_zombie.models import Box
 
 
 @admin.register(Box)
-class BoxAdmin(admin.ModelAdmin):
+class BoxAdmin(StrictAdmin):
     list_display = ("__str__", *CARDS)
     fieldsets = [
         (

@@ -15,6 +15,7 @@ from django.views.generic import RedirectView
 from games.accounts import admin_forms, admin_pages, roles, selectors, signals, staff
 from games.accounts.authentication import signed_in_user
 from games.accounts.models import User
+from games.web.admin import StrictAdmin
 
 admin.site.login_form = admin_forms.AdminSignInForm
 admin.site.index_title = _("Admin")
@@ -46,7 +47,7 @@ class KindFilter(admin.SimpleListFilter):
 
 
 @admin.register(User)
-class PersonAdmin(UserAdmin):
+class PersonAdmin(StrictAdmin, UserAdmin):
     """Deleting a person here erases them, which leaves other players' history whole."""
 
     form = admin_forms.PersonForm

@@ -2,6 +2,7 @@ import json
 from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.contrib import admin
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
@@ -13,8 +14,11 @@ from django.utils.translation import ngettext
 from games.engine import registry
 from games.history import exports, services
 from games.history.models import Ledger, Match, Participant, Season, game_name
+from games.history.serializers import DAY_LIMITS
 from games.tables import selectors as tables
 from games.web import codes
+from games.web.admin import StrictAdmin
+from games.web.text import clean_text
 
 # Each void counts its players' careers again.
 MOST_VOIDED_AT_ONCE = 100
@@ -63,13 +67,14 @@ class ParticipantInline(admin.TabularInline):
 
 
 @admin.register(Match)
-class MatchAdmin(admin.ModelAdmin):
+class MatchAdmin(StrictAdmin):
     list_display = (
         "started_at", "title", "players", "status", "table_code", "night", "rated", "voided", "demo"
     )  # fmt: skip
     list_filter = (
         GameFilter, PlayerFilter, "status", "started_at", "rated", "voided", "demo", "public"
     )  # fmt: skip
+    other_filters = ("night",)
     search_fields = ("uuid",)
     search_help_text = _("A player's name, a table's or night's code, or a match's id.")
     fields = (
@@ -87,11 +92,6 @@ class MatchAdmin(admin.ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
         return super().get_queryset(request).prefetch_related("participants")
-
-    def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
-        """By default `?seed__startswith=` would work, and spell out a live seed."""
-        filters = ("game", "player", "night", "status", "started_at", "rated", "voided", "demo")
-        return lookup.split("__")[0] in (*filters, "public")
 
     def get_search_results(
         self, request: HttpRequest, matches: QuerySet[Match], typed: str
@@ -207,8 +207,18 @@ def _in_words(value: Any) -> str:
     return f"{value['type']} {json.dumps(details, ensure_ascii=False) if details else ''}".strip()
 
 
+class SeasonForm(forms.ModelForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["starts_on"].validators.extend(DAY_LIMITS)
+
+    def clean_name(self) -> str:
+        return clean_text(self.cleaned_data["name"], max_length=60)
+
+
 @admin.register(Season)
-class SeasonAdmin(admin.ModelAdmin):
+class SeasonAdmin(StrictAdmin):
+    form = SeasonForm
     list_display = ("name", "starts_on")
 
     def save_model(self, request: HttpRequest, season: Season, form: Any, change: bool) -> None:

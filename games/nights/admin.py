@@ -7,10 +7,11 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from games.nights.models import Night
+from games.web.admin import StrictAdmin
 
 
 @admin.register(Night)
-class NightAdmin(admin.ModelAdmin):
+class NightAdmin(StrictAdmin):
     """Only for finding a night: changes go through its console, which logs them."""
 
     list_display = fields = ("name", "code", "starts_at", "ended_at", "listed", "console")

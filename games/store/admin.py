@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from games.store import logos
 from games.store.models import Store, time_zones
 from games.store.selectors import current_store
+from games.web.admin import StrictAdmin
 from games.web.text import clean_text
 
 
@@ -51,7 +52,7 @@ class StoreForm(forms.ModelForm):
 
 
 @admin.register(Store)
-class StoreAdmin(admin.ModelAdmin):
+class StoreAdmin(StrictAdmin):
     """One form and no list. The row is made when it is first saved."""
 
     form = StoreForm

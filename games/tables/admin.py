@@ -7,10 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from games.tables import staff
 from games.tables.models import Table
 from games.tables.state import decode_shell
+from games.web.admin import StrictAdmin
 
 
 @admin.register(Table)
-class TableAdmin(admin.ModelAdmin):
+class TableAdmin(StrictAdmin):
     """Shows nothing of a table's state but its names: the rest holds the seed and the hands."""
 
     list_display = fields = ("code", "game", "status", "players", "public", "night", "created_at")
@@ -28,10 +29,6 @@ class TableAdmin(admin.ModelAdmin):
         for row in rows.playable().exclude(status="closed"):
             staff.close(code=row.code)
             self.log_change(request, row, "Closed.")
-
-    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
-        # By default any field can be filtered on, which would spell out the seed letter by letter.
-        return lookup.partition("__")[0] in self.list_filter
 
     def has_close_permission(self, request: HttpRequest) -> bool:
         return super().has_change_permission(request)

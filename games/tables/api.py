@@ -17,7 +17,7 @@ from games.tables import advice, catalogue, selectors, serializers, services, sn
 from games.tables.live import runtime
 from games.tables.snapshots import Rendering, Snapshot
 from games.tables.state import TableState, decode_table
-from games.web import address
+from games.web import address, problems
 from games.web.rest import PageQuery, listing, next_page, paged, validated
 from games.web.schema import component, page_of
 
@@ -110,7 +110,13 @@ class EventsView(APIView):
 
 
 class HintView(APIView):
-    @extend_schema(operation_id="get_hint", responses={200: component(advice.Advice)})
+    @extend_schema(
+        operation_id="get_hint",
+        responses={
+            200: component(advice.Advice),
+            (409, problems.CONTENT_TYPE): component(problems.ProblemDetails),
+        },
+    )
     def get(self, request: Request, code: str) -> Response:
         """Advice for the caller's turn, at a practice table."""
         return Response(advice.hint(find_table(request, code), user_id=signed_in_user(request).pk))

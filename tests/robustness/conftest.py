@@ -1,0 +1,54 @@
+import re
+from contextlib import ExitStack
+
+import pytest
+from django.contrib.contenttypes.models import ContentType
+
+from games.accounts import links
+from games.history import ledger
+from games.history.models import Match, Season
+from games.nights.models import Night
+from games.tables.models import Table
+from not_another_zombie.models import Box
+from tests.robustness.world import World
+from tests.support import parts
+from tests.support.server import Server
+
+# Nothing in these depends on the database.
+collect_ignore = ["test_roles.py", "test_generated_client.py"] if parts.ON_POSTGRES else []
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    """Not the one that other tests share, since these fill it with rubbish."""
+    settings = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_BOT_SECONDS": 0}
+    with ExitStack() as stack:
+        if parts.ON_POSTGRES:
+            settings["DATABASE_URL"] = parts.new_database(parts.shared_postgres_url())
+            settings["REDIS_URL"] = stack.enter_context(parts.Redis()).url
+        running = stack.enter_context(Server(tmp_path_factory.mktemp("server"), **settings))
+        yield running
+        assert "Traceback" not in running.log, running.log
+
+
+@pytest.fixture(scope="package")
+def served_world(server):
+    link = parts.wait_until(lambda: re.search(r"/account/link/\S+", server.log), what="the link")
+    return World(server.anonymous, owner_link=link[0]).furnish()
+
+
+@pytest.fixture
+def world(api):
+    """In this process, where each request can be undone."""
+    world = World(api.anonymous, owner_link=links.new_link(user=None).url).furnish()
+    Box.objects.create()
+    # Or else every request that reads ratings would work them out, and have that undone.
+    ledger.advance()
+    world.values |= {
+        "table_row": Table.objects.get(code=world.values["playing"]).pk,
+        "match_row": Match.objects.get(uuid=world.values["private_match"]).pk,
+        "season_row": Season.objects.create(name="Spring", starts_on="2020-03-01").pk,
+        "night_row": Night.objects.get(code=world.values["night"]).pk,
+        "night_type": ContentType.objects.get_for_model(Night).pk,
+    }
+    return world

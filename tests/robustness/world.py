@@ -1,0 +1,140 @@
+"""A store with a person in every role and a thing in every state, made as its users would."""
+
+import io
+import re
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import httpx
+from django.core.cache import cache
+from django.db import transaction
+from PIL import Image
+
+from tests.support.nights import SHORT, Evening, bank_early
+from tests.support.players import CARDS, DICE, ok, play_out
+
+# `host` opened the tables and `seated` joined them. `spectator` left them before any match.
+GUESTS = ("guest", "spectator", "seated")
+MEMBERS = ("member", "host", "helper", "staff", "owner")
+ROLES = ("anonymous", *GUESTS, *MEMBERS)
+PASSWORD = "correct horse"
+CSRF = "c" * 32
+STORE = {"name": "Crypt", "time_zone": "America/Denver", "chat_enabled": 1, "registration_open": 1}
+
+
+def send(person, method, path, *, headers=None, **content):
+    """With a token to the API and as a browser elsewhere. No cookie that comes back is kept."""
+    if not path.startswith("/api/"):
+        cookie = f"csrftoken={CSRF}; sessionid={getattr(person, 'session', '')}"
+        proof = {"Cookie": cookie, "X-CSRFToken": CSRF}
+    else:
+        proof = {"Authorization": f"Bearer {person.token}"} if person.token else {}
+    url = str(person.http.base_url).rstrip("/") + path
+    return person.http.send(httpx.Request(method, url, headers=proof | (headers or {}), **content))
+
+
+@contextmanager
+def undone():
+    """For a world in this process."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    cache.clear()
+
+
+class World:
+    """`people` by role; after `furnish`, `values` for the places in a route's path and body."""
+
+    def __init__(self, anonymous, *, owner_link):
+        self.anonymous = anonymous
+        self.owner = anonymous()
+        login = {"username": "owner", "password": PASSWORD}
+        self.owner.session = self._submit(urlsplit(owner_link).path, login).cookies["sessionid"]
+        me = self.owner.http.get("/api/v1/me/", headers=self.cookie(self.owner))
+        self.owner.user = ok(me)
+        link = self._submit(f"/admin/accounts/user/{self.owner.user['id']}/link/", {}, status=200)
+        token = re.search(r"/account/link/([\w-]+)/", link.text)[1]
+        self.owner.signed_in(ok(self.owner.post("auth/link/", token=token)))
+        self.people = {"anonymous": anonymous(), "owner": self.owner}
+        self.people |= {role: self.new_member(role) for role in MEMBERS[:-1]}
+        self.people |= {role: self._guest(role) for role in GUESTS}
+        logo = io.BytesIO()
+        Image.new("RGB", (8, 8)).save(logo, "PNG")
+        self._submit("/admin/store/store/1/change/", STORE, files={"new_logo": logo.getvalue()})
+
+    def furnish(self):
+        """New tables, matches and nights, whatever has become of the last ones."""
+        host, bystander = self.people["host"], self.anonymous().as_guest("Bystander")
+        self.values = {
+            "person": bystander.user["id"],
+            "device": ok(bystander.get("me/devices/"))["results"][0]["id"],
+            "host": host.user["id"],
+            "host_device": ok(host.get("me/devices/"))["results"][-1]["id"],
+            "owner": self.owner.user["id"],
+            "link": self.link(bystander),
+            "waiting": self.table(),
+        }
+        self.values |= self.match_in_play()
+        self._add_match("finished", self.table(options=SHORT))
+        play_out([host, self.people["seated"]], self.values["finished"], bank_early)
+        self._add_match("private", self.table(CARDS, visibility="private"))
+        self.people["seated"].do(self.values["private"], "leave")
+        self.values |= self.night("night", start=True) | self.night("draft", start=False)
+        return self
+
+    def table(self, game=DICE, **body):
+        code = self.people["host"].create(game, **body)
+        self.people["seated"].do(code, "join")
+        self.people["spectator"].do(code, "join")
+        self.people["spectator"].do(code, "leave")
+        return code
+
+    def match_in_play(self, game=DICE):
+        """The values of a new one, where `host` is to act."""
+        table = self.people["host"].do(self.table(game, practice=True), "start", first_seat=0)
+        code, match_id = table["code"], table["match_id"]
+        return {"playing": code, "playing_match": match_id, "version": table["version"]}
+
+    def night(self, name, *, start):
+        night = Evening(self.people["helper"], self.people.get).arrive("host", "seated")
+        (table,) = night.round(start=start, turn_seconds=None)
+        player = self.people["seated"].id
+        return {name: night.code, f"{name}_table": table, f"{name}_player": player}
+
+    def link(self, person, *, by=None):
+        """The token of a new sign-in link."""
+        url = ok((by or self.owner).post(f"people/{person.user['id']}/link/"), 201)["url"]
+        return url.split("/")[-2]
+
+    def new_member(self, role):
+        rights = {f"is_{role}": "on"} if role in ("helper", "staff") else {}
+        self._submit("/admin/accounts/user/add/", {"username": role, **rights})
+        person = self.anonymous()
+        person.user = ok(self.owner.get("people/"))["results"][0]
+        return self._with_browser(self.second_device(person), by=self.owner)
+
+    def second_device(self, person):
+        return self.anonymous().signed_in(
+            ok(self.owner.post("auth/link/", token=self.link(person)))
+        )
+
+    @staticmethod
+    def cookie(person):
+        return {"Cookie": f"sessionid={getattr(person, 'session', '')}"}
+
+    def _add_match(self, name, code):
+        match_id = self.people["host"].do(code, "start", first_seat=0)["match_id"]
+        self.values |= {name: code, f"{name}_match": match_id}
+
+    def _guest(self, role):
+        return self._with_browser(self.anonymous().as_guest(role), by=self.people["helper"])
+
+    def _with_browser(self, person, *, by):
+        answer = send(person, "POST", f"/account/link/{self.link(person, by=by)}/")
+        person.session = answer.cookies["sessionid"]
+        return person
+
+    def _submit(self, path, form, *, status=302, **more):
+        answer = send(self.owner, "POST", path, data=form, **more)
+        assert answer.status_code == status, answer.text
+        return answer
