@@ -3,7 +3,6 @@
 # Models can be imported only once Django is set up.
 # ruff: noqa: E402
 
-import asyncio
 from typing import Any
 
 import django
@@ -14,11 +13,10 @@ load_settings()
 django.setup(set_prefix=False)
 
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.conf import settings
-from django.core.handlers.asgi import ASGIHandler
 from django.core.management import CommandError
 
 from config import routing, startup
+from config.http import PooledHandler
 from config.static_files import with_static_files
 from games.tables.live import runtime
 
@@ -26,15 +24,6 @@ try:
     startup.prepare()
 except CommandError as refusal:
     raise SystemExit(str(refusal)) from None
-
-_django = ASGIHandler()
-# Django gives every request a thread and a database connection, without a cap of its own.
-_request_slots = asyncio.Semaphore(settings.REQUEST_THREADS)
-
-
-async def _bounded_django(scope: Any, receive: Any, send: Any) -> None:
-    async with _request_slots:
-        await _django(scope, receive, send)
 
 
 async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
@@ -47,7 +36,7 @@ async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
 
 _router = ProtocolTypeRouter(
     {
-        "http": with_static_files(_bounded_django),
+        "http": with_static_files(PooledHandler()),
         "websocket": URLRouter(routing.urlpatterns),
         "lifespan": _lifespan,
     }

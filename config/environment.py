@@ -145,6 +145,7 @@ def database(directory: Path, *, connections: int) -> dict[str, Any]:
             "timeout": 20,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
+        config["CONN_MAX_AGE"] = None
     else:
         defaults = {
             # The pool's pauses between attempts double until `reconnect_timeout`, by default for

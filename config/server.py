@@ -7,11 +7,11 @@ from typing import Any
 
 from daphne.server import Server, twisted_loop  # isort: skip (it installs the reactor, so it comes first)
 from daphne.http_protocol import WebRequest
-from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import defer
 
 from config import probes
-from games.tables.live import runtime
+from config.websocket import BoundedSocket
+from games.tables.live import runtime, sockets
 from games.web import limits, problems
 
 # Time for a client that is still sending to read why it was refused.
@@ -64,36 +64,6 @@ class BoundedRequest(WebRequest):
         asyncio.get_running_loop().call_later(LINGER_SECONDS, self.transport.abortConnection)
 
 
-class BoundedSocket(WebSocketProtocol):
-    """Drops a client that sends faster than it is served, or reads slower than it is sent to."""
-
-    maxMessagePayloadSize: int
-
-    def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        if self.application_queue.qsize() < limits.UNREAD_MESSAGES:
-            super().onMessage(payload, isBinary)
-        else:
-            self.dropConnection(abort=True)
-
-    def sendData(self, data: bytes, *args: Any, **kwargs: Any) -> None:
-        transport = self.transport
-        unsent = len(transport.dataBuffer) - transport.offset + transport._tempDataLen
-        if unsent > limits.UNSENT_BYTES:
-            self.dropConnection(abort=True)
-        else:
-            super().sendData(data, *args, **kwargs)
-
-    def serverSend(self, content: Any, binary: bool = False) -> None:
-        # Autobahn raises on a socket that has begun to close.
-        if self.state in (self.STATE_CONNECTING, self.STATE_OPEN):
-            # It also holds what is sent to the limit that is meant for what is received.
-            limit, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
-            try:
-                super().serverSend(content, binary)
-            finally:
-                self.maxMessagePayloadSize = limit
-
-
 class BoundedServer(Server):
     def __init__(self, application: Any, *, endpoint: str, on_ready: Callable[[], None]) -> None:
         super().__init__(
@@ -106,6 +76,11 @@ class BoundedServer(Server):
         self.on_ready = on_ready
         self.failure: str | None = None
         self.port: Any = None
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if isinstance(protocol, BoundedSocket):
+            scope["extensions"] = {sockets.SEND_NOW: {"send": protocol.send_now}}
+        return super().create_application(protocol, scope)
 
     def listen_success(self, port: Any) -> None:
         super().listen_success(port)

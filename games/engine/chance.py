@@ -58,7 +58,8 @@ class Chance:
 
     def _next_word(self) -> int:
         if not self._words:
-            block = hmac.digest(self._key, b"%d:%d" % (self._step, self._blocks), "sha256")
+            # Not `hmac.digest`, which lets go of the GIL and then waits to get it back.
+            block = hmac.new(self._key, b"%d:%d" % (self._step, self._blocks), "sha256").digest()
             self._blocks += 1
             self._words = list(reversed(_WORDS.unpack(block)))
         return self._words.pop()

@@ -3,13 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from asgiref.sync import sync_to_async
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -19,15 +18,6 @@ CHUNK_CHARACTERS = 64 * 1024
 # Where a cell could begin: a spreadsheet set up for semicolons also splits inside our quotes.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 _NUMBER_OR_DATE = re.compile(r"[.,]?\d[\d\s.,:/%eE+-]*")
-
-
-class _Download(StreamingHttpResponse):
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        """Under ASGI, Django would collect the whole file before sending any of it."""
-        chunks = iter(self)
-        next_chunk = sync_to_async(lambda: next(chunks, None))
-        while (chunk := await next_chunk()) is not None:
-            yield chunk
 
 
 def cell(value: Any, zone: ZoneInfo) -> Any:
@@ -65,7 +55,7 @@ def csv_response(
 ) -> StreamingHttpResponse:
     """A download. Pass numbers as numbers, and times as datetimes: they get the store's zone."""
     chunks = csv_chunks(header, rows, ZoneInfo(current_store().time_zone))
-    return _Download(
+    return StreamingHttpResponse(
         chunks,
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, filename) or ""},

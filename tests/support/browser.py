@@ -38,7 +38,11 @@ class Chromium:
         with self.in_use():
             self._browser = self._playwright.chromium.launch(
                 executable_path=self._executable(),
-                args=[f"--host-resolver-rules=MAP {SHOP_HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"],
+                args=[
+                    f"--host-resolver-rules=MAP {SHOP_HOST} 127.0.0.1",
+                    "--no-proxy-server",
+                    "--disable-gpu",
+                ],
             )
 
     def _executable(self):

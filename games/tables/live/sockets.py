@@ -24,6 +24,9 @@ CLOSE_CODES = {
     429: messages.OVER_LIMIT,
 }
 
+# An ASGI extension: a plain function that sends a text at once. It saves a task for each message.
+SEND_NOW = "gamenight.send_now"
+
 open_sockets: set["Socket"] = set()
 _sockets_per_caller: Counter[int | str] = Counter()
 
@@ -58,6 +61,7 @@ class Socket(AsyncWebsocketConsumer):
         # Channels' own loop gives each socket a layer channel, visits the one sync thread before
         # every message, and skips `disconnect` after an exception.
         self.scope, self.base_send = scope, send
+        self._send_now = scope.get("extensions", {}).get(SEND_NOW, {}).get("send")
         await receive()
         await self.accept()
         try:
@@ -74,6 +78,8 @@ class Socket(AsyncWebsocketConsumer):
         """Queues a message, in order, without waiting for the reader."""
         if self.closing:
             return
+        if self._send_now:
+            return self._send_now(text)
         self._unsent += len(text)
         if self._unsent > limits.UNSENT_BYTES:
             self.hang_up(messages.OVER_LIMIT)

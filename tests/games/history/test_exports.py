@@ -1,7 +1,5 @@
-import asyncio
 import csv
 import io
-from contextlib import aclosing
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -83,15 +81,9 @@ def test_only_staff_export(api, people, client):
     assert client.get("/history/export/").status_code == 403
 
 
-@pytest.mark.filterwarnings("error")
-def test_under_asgi_a_download_is_sent_as_it_is_written(db, monkeypatch):
+def test_a_download_reads_its_rows_as_it_is_sent(db, monkeypatch):
     monkeypatch.setattr(spreadsheet, "CHUNK_CHARACTERS", 1)
     rows = iter([["Ana"], ["Ben"]])
-    response = spreadsheet.csv_response("names.csv", ["name"], rows)
-
-    async def first_chunks():
-        async with aclosing(aiter(response)) as chunks:
-            return await anext(chunks) + await anext(chunks)
-
-    assert read(asyncio.run(first_chunks())) == [{"name": "Ana"}]
+    chunks = iter(spreadsheet.csv_response("names.csv", ["name"], rows))
+    assert read(next(chunks) + next(chunks)) == [{"name": "Ana"}]
     assert list(rows) == [["Ben"]]

@@ -1,0 +1,60 @@
+"""Daphne's WebSocket, with limits, and with a short way out for messages."""
+
+import struct
+from typing import Any
+
+from daphne.ws_protocol import WebSocketProtocol
+
+from games.web import limits
+
+WHOLE_TEXT_FRAME = 0x81
+
+
+class BoundedSocket(WebSocketProtocol):
+    """Drops a client that sends faster than it is served, or reads slower than it is sent to."""
+
+    def dataReceived(self, data: bytes) -> None:
+        # Autobahn would first word a debug line, in colour, that nobody reads.
+        self._dataReceived(data)
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        if self.application_queue.qsize() < limits.UNREAD_MESSAGES:
+            super().onMessage(payload, isBinary)
+        else:
+            self.dropConnection(abort=True)
+
+    def serverSend(self, content: Any, binary: bool = False) -> None:
+        if binary:
+            super().serverSend(content, binary)
+        else:
+            self.send_now(content)
+
+    def send_now(self, text: str) -> None:
+        # Autobahn's own framing would hold this to the size limit for what is received.
+        if self.state == self.STATE_OPEN:
+            self.sendData(text_frame(text))
+
+    def sendData(self, data: bytes, *args: Any, **kwargs: Any) -> None:
+        transport = self.transport
+        unsent = len(transport.dataBuffer) - transport.offset + transport._tempDataLen
+        if unsent > limits.UNSENT_BYTES:
+            self.dropConnection(abort=True)
+        elif unsent or self.state != self.STATE_OPEN:
+            transport.write(data)
+        else:
+            # Twisted would wait to be told that there is room, and there nearly always is.
+            sent = transport.writeSomeData(data)
+            if sent != len(data):
+                # It returns an error rather than raising it, and deals with it on its own try.
+                transport.write(data[sent:] if isinstance(sent, int) else data)
+
+
+def text_frame(text: str) -> bytes:
+    """RFC 6455, section 5.2. A server's frames have no mask."""
+    payload = text.encode()
+    size = len(payload)
+    if size < 126:
+        return struct.pack("!BB", WHOLE_TEXT_FRAME, size) + payload
+    if size < 1 << 16:
+        return struct.pack("!BBH", WHOLE_TEXT_FRAME, 126, size) + payload
+    return struct.pack("!BBQ", WHOLE_TEXT_FRAME, 127, size) + payload
