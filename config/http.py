@@ -8,6 +8,7 @@ import asyncio
 import contextvars
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from typing import IO, Any
 
 from django.conf import settings
@@ -29,8 +30,9 @@ class PooledHandler(ASGIHandler):
             return
         loop = asyncio.get_running_loop()
         # An empty context, so that no request inherits another's language or time zone.
-        answer = contextvars.Context().run, self._answer, scope, body, send, loop
-        if (response := await loop.run_in_executor(self._threads, *answer)) is not None:
+        answer = partial(self._answer, scope, body, send, loop)
+        response = await loop.run_in_executor(self._threads, contextvars.Context().run, answer)
+        if response is not None:
             await self.send_response(response, send)
 
     def _answer(

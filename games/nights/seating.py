@@ -25,6 +25,8 @@ def seat(
 
     A table is smaller than any `legal` size only when the sizes cannot add up; bots then fill it.
     """
+    if not parties:
+        return []
     tables = table_sizes.plan(random.sample(parties, len(parties)), legal=legal, wanted=wanted)
     seating = [
         [person for party in table for person in party]

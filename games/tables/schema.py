@@ -1,6 +1,7 @@
 """Types each registered game's options, moves, views and events in the OpenAPI document."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,7 +21,7 @@ def add_games(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
         schemas.update(describe(kinds))
         schemas[name] = {"oneOf": [reference(kind.__name__) for kind in kinds]}
 
-    choices: dict[str, list[str]] = {"Options": [], "View": [], "Move": [], "Event": []}
+    choices: defaultdict[str, list[str]] = defaultdict(list)
     schemas.update(describe(events.ALL, prefix="Table"))
     choices["Event"] += _names("Table", events.ALL)
     for game in registry.all_games():
@@ -35,6 +36,10 @@ def add_games(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
         schemas.update(describe([*every_kind, game.private_type], prefix=prefix))
         for choice, kinds in kinds_by_choice.items():
             choices[choice] += _names(prefix, kinds)
+        # Answers spell every option out, which is how a generated client tells whose they are.
+        options, chosen = schemas[prefix + game.options_type.__name__], f"{prefix}ChosenOptions"
+        schemas[chosen] = {**options, "title": chosen, "required": list(options["properties"])}
+        choices["ChosenOptions"].append(chosen)
         private = schemas.pop(prefix + game.private_type.__name__)
         schemas["You"]["properties"].update(private["properties"])
 
@@ -47,6 +52,7 @@ def add_games(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
         "maxProperties": 0,
     }
     choices["View"].append("NoView")
+    choices["ChosenOptions"].sort(key=lambda name: -len(schemas[name]["required"]))
     for choice, names in choices.items():
         # Not oneOf: two games may each have a move or an event of the same shape.
         schemas[choice] = {"anyOf": [reference(name) for name in names]}

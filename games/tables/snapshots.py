@@ -13,7 +13,7 @@ from games.web import address
 from games.web.schema import reference
 
 # Their components depend on the games that are installed; see `schema`.
-AnyOptions = Annotated[Any, msgspec.Meta(extra_json_schema=reference("Options"))]
+AnyOptions = Annotated[Any, msgspec.Meta(extra_json_schema=reference("ChosenOptions"))]
 AnyView = Annotated[Any, msgspec.Meta(extra_json_schema=reference("View"))]
 AnyMove = Annotated[Any, msgspec.Meta(extra_json_schema=reference("Move"))]
 AnyEvent = Annotated[Any, msgspec.Meta(extra_json_schema=reference("Event"))]

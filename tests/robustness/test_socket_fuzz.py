@@ -6,7 +6,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from games.web import limits
 from tests.robustness import junk
@@ -120,6 +120,8 @@ def test_odd_addresses_and_headers_get_a_close_or_a_spectators_place(served_worl
                 assert socket.close_code() == 4404
     with nobody.socket("lobby/", headers={"Authorization": "Bearer \xff"}) as socket:
         assert socket.close_code() == 4401
-    for headers in ({"Cookie": 'sessionid="\\000"'}, {"Cookie": "sessionid=a", "Origin": "//["}):
+    with pytest.raises(InvalidStatus, match="HTTP 400"):
+        nobody.socket("lobby/", headers={"Origin": "//["})
+    for headers in ({"Cookie": 'sessionid="\\000"'}, {"Cookie": "sessionid=a", "Origin": "null"}):
         with nobody.socket(f"tables/{code}/?spectate=%00&&=", headers=headers) as socket:
             assert socket.next()["table"]["you"] is None

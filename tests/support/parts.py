@@ -16,8 +16,10 @@ ON_POSTGRES = os.environ.get("GAMENIGHT_TEST_ON") == "postgres"
 
 
 def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
+    """It is left in TIME_WAIT, so that no other test is given it before its server listens."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_connection(listener.getsockname()):
+            listener.accept()[0].close()
         return listener.getsockname()[1]
 
 

@@ -181,6 +181,14 @@ def test_the_leaders_play_a_final_that_decides_the_podium(night):
     assert [row["final_place"] for row in standings[2:4]] == [3, None]
 
 
+@pytest.mark.parametrize(("people", "seats"), [(2, [2]), (3, [3]), (4, [3, 2]), (5, [3, 2])])
+def test_a_final_may_leave_nobody_or_few_for_the_other_tables(night, people, seats):
+    for code in night.crowd(people).round():
+        night.finish(code)
+    codes = night.round(finalists=3)
+    assert [len(night.host.table(code)["seats"]) for code in codes] == seats
+
+
 def test_a_no_show_costs_one_clock_scores_nothing_and_sits_out_until_back(night):
     (code,) = night.crowd(3).round(options=SHORT)
     absent, *others = night.names_at(code)
