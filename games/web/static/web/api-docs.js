@@ -32,5 +32,7 @@ globalThis.SwaggerUIBundle({
   // Its validator is a service on another host.
   validatorUrl: null,
   docExpansion: "none",
+  // Its colours have too little contrast.
+  syntaxHighlight: false,
   requestInterceptor: withCsrfToken,
 });
