@@ -3,6 +3,7 @@
 # Models can be imported only once Django is set up.
 # ruff: noqa: E402
 
+import gc
 from typing import Any
 
 import django
@@ -14,6 +15,7 @@ django.setup(set_prefix=False)
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.management import CommandError
+from django.urls import get_resolver
 
 from config import routing, startup
 from config.http import PooledHandler
@@ -41,6 +43,13 @@ _router = ProtocolTypeRouter(
         "lifespan": _lifespan,
     }
 )
+
+# A full collection stops every table for a tenth of a second or more. So it skips what was loaded
+# at start, views included, and a batch of moves is gone before it counts as long-lived.
+get_resolver().check()
+gc.collect()
+gc.freeze()
+gc.set_threshold(20_000, 4, 4)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -3,6 +3,7 @@
 import functools
 import operator
 from collections.abc import Iterable
+from types import GenericAlias
 from typing import Any
 
 import msgspec
@@ -33,5 +34,6 @@ def parse_move(game: AnyGame, raw: Any) -> Move:
 def parse_events(game: AnyGame, raw: Iterable[dict[str, Any]]) -> list[Event]:
     """The game's own events out of a stored log, which also holds the table's."""
     tags = {kind.__struct_config__.tag for kind in game.event_types}
-    kinds = union(game.event_types)
-    return [msgspec.convert(event, kinds) for event in raw if event["type"] in tags]
+    own = [event for event in raw if event["type"] in tags]
+    # In one call, since msgspec works a union out anew for each.
+    return list(msgspec.convert(own, GenericAlias(list, union(game.event_types))))
