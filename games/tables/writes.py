@@ -1,15 +1,20 @@
-"""The one tuned write: any number of tables' next versions, in two statements of plain SQL."""
+"""The one tuned write: any number of tables' next versions, in plain SQL."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 from django.db import connection, transaction
+from django.db.backends.utils import CursorWrapper
 
 from games.tables.records import Record
 from games.tables.state import Change
+
+COLUMNS = ("code", "version", "state", "due_at", "at", "user_id", "key", "record")
+INSERT_STEPS = 'INSERT INTO tables_step (table_id, version, "at", user_id, "key", record)'
+
+Row = tuple[Any, ...]
 
 _encode = msgspec.json.Encoder().encode
 
@@ -31,30 +36,47 @@ def write(commits: Sequence[Commit]) -> None:
     if not connection.in_atomic_block:
         raise transaction.TransactionManagementError("A table is written in a transaction.")
     adapt = connection.ops.adapt_datetimefield_value
-    tables: list[Any] = []
-    steps: list[Any] = []
+    rows: list[Row] = []
     for commit in commits:
         table = commit.change.table
-        tables += table.code, table.version, _encode(table).decode(), adapt(table.due_at)
-        steps += table.code, table.version, adapt(table.changed_at), commit.user_id, commit.key
-        steps.append(_encode(commit.record).decode())
-    update, insert = _statements(len(commits), connection.vendor)
+        state, record = _encode(table).decode(), _encode(commit.record).decode()
+        due_at, at = adapt(table.due_at), adapt(table.changed_at)
+        rows.append(
+            (table.code, table.version, state, due_at, at, commit.user_id, commit.key, record)
+        )
     with connection.cursor() as cursor:
-        cursor.execute(update, tables)
-        if cursor.rowcount != len(commits):
+        store = _on_postgresql if connection.vendor == "postgresql" else _on_sqlite
+        if store(cursor, rows) != len(rows):
             raise Conflict
-        cursor.execute(insert, steps)
 
 
-@functools.cache
-def _statements(count: int, vendor: str) -> tuple[str, str]:
-    # PostgreSQL cannot infer the type of a column of NULLs.
-    due_at = "%s::timestamptz" if vendor == "postgresql" else "%s"
-    tables = ", ".join([f"(%s, %s, %s, {due_at})"] * count)
-    steps = ", ".join(["(%s, %s, %s, %s, %s, %s)"] * count)
-    return (
+def _on_sqlite(cursor: CursorWrapper, rows: list[Row]) -> int:
+    tables = ", ".join(["(%s, %s, %s, %s)"] * len(rows))
+    cursor.execute(
         "UPDATE tables_table SET version = new.column2, state = new.column3, due_at = new.column4 "
         f"FROM (VALUES {tables}) AS new "
         "WHERE tables_table.code = new.column1 AND tables_table.version = new.column2 - 1",
-        f'INSERT INTO tables_step (table_id, version, "at", user_id, "key", record) VALUES {steps}',
+        [value for row in rows for value in row[:4]],
     )
+    if cursor.rowcount == len(rows):
+        steps = ", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(rows))
+        values = [value for row in rows for value in row[:2] + row[4:]]
+        cursor.execute(f"{INSERT_STEPS} VALUES {steps}", values)
+    return cursor.rowcount
+
+
+def _on_postgresql(cursor: CursorWrapper, rows: list[Row]) -> int:
+    """One round trip, and one parameter for all rows: psycopg quotes each parameter in Python."""
+    cursor.execute(
+        # The limit only tells the planner how many rows there are.
+        "WITH new AS (SELECT * FROM json_to_recordset(%s) AS (code text, version integer, "
+        'state text, due_at timestamptz, "at" timestamptz, user_id bigint, "key" text, '
+        "record text) LIMIT %s), "
+        "moved AS (UPDATE tables_table "
+        "SET version = new.version, state = new.state, due_at = new.due_at FROM new "
+        "WHERE tables_table.code = new.code AND tables_table.version = new.version - 1 "
+        'RETURNING new.code, new.version, new."at", new.user_id, new."key", new.record) '
+        f"{INSERT_STEPS} SELECT * FROM moved",
+        [_encode([dict(zip(COLUMNS, row, strict=True)) for row in rows]).decode(), len(rows)],
+    )
+    return cursor.rowcount

@@ -58,7 +58,8 @@ def summary(answers):
 def test_the_moves_of_many_tables_share_one_commit_with_no_read(tables):
     with CaptureQueriesContext(connection) as queries:
         answers = storage.carry_out([roll(table, key="k") for table in tables])
-    assert [query["sql"].split()[0] for query in queries] == ["BEGIN", "UPDATE", "INSERT", "COMMIT"]
+    writes = {"sqlite": ["UPDATE", "INSERT"], "postgresql": ["WITH"]}[connection.vendor]
+    assert [query["sql"].split()[0] for query in queries] == ["BEGIN", *writes, "COMMIT"]
     assert [answer.table for answer in answers] == [selectors.get_table(t.code) for t in tables]
 
 
