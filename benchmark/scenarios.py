@@ -45,9 +45,8 @@ def moves(run: Run) -> None:
         with load_on(server()) as load:
             for tables in (1, 50, 250):
                 load.ask("open", count=tables)
-                found[name, str(tables)] = run.report.add(
-                    name, f"{tables} tables", run.steady(load)
-                )
+                label = f"{tables} table{'s' * (tables > 1)}"
+                found[name, str(tables)] = run.report.add(name, label, run.steady(load))
             paced = load.measure(seconds=2 * run.seconds, **PACED)
             found[name, "paced"] = run.report.add(name, "250 tables, 1 move a second", paced)
 
