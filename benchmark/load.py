@@ -2,9 +2,10 @@
 
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
 import psutil
@@ -25,6 +26,19 @@ class Figures:
     server_seconds: float
     database_seconds: float
     driver_seconds: float
+
+    @classmethod
+    def together(cls, runs: Sequence["Figures"]) -> "Figures":
+        """The percentiles are the runs' medians."""
+        return cls(
+            count=sum(run.count for run in runs),
+            seconds=sum(run.seconds for run in runs),
+            p50=median(run.p50 for run in runs),
+            p99=median(run.p99 for run in runs),
+            server_seconds=sum(run.server_seconds for run in runs),
+            database_seconds=sum(run.database_seconds for run in runs),
+            driver_seconds=sum(run.driver_seconds for run in runs),
+        )
 
     @property
     def rate(self) -> float:

@@ -71,14 +71,17 @@ def short_matches(run: Run) -> None:
 
 
 def long_match(run: Run) -> None:
-    with load_on(game_night()) as load:
-        load.ask("open", count=100)
-        play = partial(load.measure, seconds=600, stopAt=NEVER_STOP)
+    play = partial(Load.measure, seconds=600, stopAt=NEVER_STOP)
+    with load_on(game_night()) as young, load_on(game_night()) as old:
         # The first moves also fill the odds' caches, which is no cost of the match.
-        play(moves=20)
-        early = run.report.add(SQLITE, "100 tables, moves 21 to 120", play(moves=100))
-        play(moves=330)
-        late = run.report.add(SQLITE, "100 tables, moves 451 to 550", play(moves=100))
+        for load, played in ((young, 20), (old, 450)):
+            load.ask("open", count=100)
+            play(load, moves=played)
+        # In turns, so that the machine's changes of pace fall on both.
+        turns = [[play(load, moves=10) for load in (young, old)] for _ in range(10)]
+    early, late = (Figures.together(each) for each in zip(*turns, strict=True))
+    run.report.add(SQLITE, "100 tables, moves 21 to 120", early)
+    run.report.add(SQLITE, "100 tables, moves 451 to 550", late)
     run.report.target(
         "CPU a move, late ÷ early in a match", late.cpu_ms / early.cpu_ms, at_most=1.1
     )
