@@ -90,7 +90,7 @@ def pages() -> list[tuple[str, str, str]]:
         ("Admin: filtered", "owner", f"{admin}?game={match.game}&rated__exact=1"),
         ("Admin: void matches", "owner", f"{admin}?voided__exact=1"),
         ("Admin: abandoned matches", "owner", f"{admin}?status__exact=abandoned"),
-        ("Admin: since a day", "owner", f"{admin}?started_at__gte={match.started_at:%F}T00:00Z"),
+        ("Admin: since a day", "owner", f"{admin}?started_at__gte={match.started_at:%F}"),
         ("Admin: one player's", "owner", f"{admin}?player={late.user_id}"),
         ("Admin: search for a name", "owner", f"{admin}?q=player+4321"),
         ("Admin: search, heavy player", "owner", f"{admin}?q=heavy"),
