@@ -8,8 +8,9 @@ from typing import Any
 
 import django
 
-from config.cli import load_settings
+from config.cli import collect_garbage_rarely, load_settings
 
+collect_garbage_rarely()
 load_settings()
 django.setup(set_prefix=False)
 
@@ -45,11 +46,10 @@ _router = ProtocolTypeRouter(
 )
 
 # A full collection stops every table for a tenth of a second or more. So it skips what was loaded
-# at start, views included, and a batch of moves is gone before it counts as long-lived.
+# at start, views included.
 get_resolver().check()
 gc.collect()
 gc.freeze()
-gc.set_threshold(20_000, 4, 4)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -1,5 +1,6 @@
 """The `gamenight` command, which `manage.py` also is."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -20,7 +21,13 @@ def load_settings() -> None:
         raise SystemExit(str(error)) from None
 
 
+def collect_garbage_rarely() -> None:
+    """So that start-up is quicker, and a batch of moves is gone before it counts as long-lived."""
+    gc.set_threshold(20_000, 4, 4)
+
+
 def main() -> None:
+    collect_garbage_rarely()
     load_settings()
     if NEED_TABLES.intersection(sys.argv[1:2]) and not {"-h", "--help"}.intersection(sys.argv):
         django.setup()

@@ -1,11 +1,15 @@
 """The product's settings, on a scratch folder. GAMENIGHT_TEST_ON=postgres runs on PostgreSQL."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 
 from tests.support import parts
+
+# With the default, each worker keeps walking the large libraries that the tests import.
+gc.set_threshold(50_000)
 
 for name in [name for name in os.environ if name.startswith("GAMENIGHT_")]:
     if not name.startswith("GAMENIGHT_TEST_"):

@@ -14,8 +14,9 @@ from tests.robustness.world import World
 from tests.support import parts
 from tests.support.server import Server
 
-# Nothing in these depends on the database.
-collect_ignore = ["test_roles.py", "test_generated_client.py"] if parts.ON_POSTGRES else []
+# What these check does not depend on the database.
+ON_SQLITE_ONLY = ["test_roles.py", "test_generated_client.py", "test_chaotic_night.py"]
+collect_ignore = ON_SQLITE_ONLY if parts.ON_POSTGRES else []
 
 
 @pytest.fixture(scope="package")

@@ -42,6 +42,9 @@ class Chromium:
                     f"--host-resolver-rules=MAP {SHOP_HOST} 127.0.0.1",
                     "--no-proxy-server",
                     "--disable-gpu",
+                    # No page lives long enough to repay an optimising compiler.
+                    "--js-flags=--max-opt=1 --single-threaded --no-memory-reducer",
+                    "--num-raster-threads=1",
                 ],
             )
 
