@@ -10,7 +10,7 @@ from django.db import connection
 from games.accounts import devices
 from tests.support import parts
 from tests.support.players import Player
-from tests.support.server import Server
+from tests.support.server import QUICK_PASSWORDS, Server
 
 
 def pytest_collection_modifyitems(items):
@@ -74,7 +74,7 @@ def _backing_services(stack):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One real server for many tests, with quick bots and no limits of rate."""
-    quick = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_BOT_SECONDS": 0.02}
+    quick = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_BOT_SECONDS": 0.02, **QUICK_PASSWORDS}
     with ExitStack() as stack:
         folder = tmp_path_factory.mktemp("server")
         running = stack.enter_context(Server(folder, **quick, **_backing_services(stack)))

@@ -12,7 +12,7 @@ from games.tables.models import Table
 from not_another_zombie.models import Box
 from tests.robustness.world import World
 from tests.support import parts
-from tests.support.server import Server
+from tests.support.server import QUICK_PASSWORDS, Server
 
 # What these check does not depend on the database.
 ON_SQLITE_ONLY = ["test_roles.py", "test_generated_client.py", "test_chaotic_night.py"]
@@ -22,7 +22,7 @@ collect_ignore = ON_SQLITE_ONLY if parts.ON_POSTGRES else []
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
     """Not the one that other tests share, since these fill it with rubbish."""
-    settings = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_BOT_SECONDS": 0}
+    settings = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_BOT_SECONDS": 0, **QUICK_PASSWORDS}
     with ExitStack() as stack:
         if parts.ON_POSTGRES:
             settings["DATABASE_URL"] = parts.new_database(parts.shared_postgres_url())

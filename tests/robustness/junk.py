@@ -7,7 +7,12 @@ import pytest
 
 ROUNDS = int(os.environ.get("GAMENIGHT_TEST_FUZZ", "1"))
 SEED = int(os.environ.get("GAMENIGHT_TEST_SEED", "0"))
-MARKS = [pytest.mark.xdist_group("robustness"), pytest.mark.timeout(180 * ROUNDS)]
+# CI runs the fuzzers on PostgreSQL, which refuses more values than SQLite does.
+MARKS = [
+    pytest.mark.extra,
+    pytest.mark.xdist_group("robustness"),
+    pytest.mark.timeout(180 * ROUNDS),
+]
 
 INTEGERS = [-1, 0, 1, 2, 13, 2**15, 2**31 - 1, 2**31, 2**63 - 1, 2**63, -(2**63) - 1, 10**40]
 TEXTS = [

@@ -92,6 +92,7 @@ class Chaos:
         return self.pick(self.console["players"])["player"]
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("number", range(2 * junk.ROUNDS))
 def test_no_order_of_acts_breaks_a_night_or_seats_anyone_twice(api, caplog, number):
     random = Random(f"{junk.SEED}-{number}")

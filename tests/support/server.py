@@ -13,6 +13,7 @@ from tests.support import parts
 from tests.support.players import Player
 
 ROOT = Path(__file__).resolve().parents[2]
+QUICK_PASSWORDS = {"DJANGO_SETTINGS_MODULE": "tests.support.quick_settings"}
 
 
 class Server:

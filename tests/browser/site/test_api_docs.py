@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import become_guest, check_page
@@ -11,6 +12,7 @@ def try_out(page, tag, operation):
     return block
 
 
+@pytest.mark.extra
 def test_the_reference_works_offline_and_is_accessible(devices):
     """`devices` fails on a CSP violation, and on a request to another host."""
     page = devices.phone()

@@ -48,7 +48,8 @@ def log_of(page):
 
 
 @pytest.mark.parametrize(
-    ("game", "options", "play"), [(DICE, {"goal": 5}, play_dice), (CARDS, {}, play_cards)]
+    ("game", "options", "play"),
+    [(DICE, {"goal": 5}, play_dice), pytest.param(CARDS, {}, play_cards, marks=pytest.mark.extra)],
 )
 def test_a_whole_match(devices, wifi, game, options, play):
     devices.allow("WebSocket connection to")
