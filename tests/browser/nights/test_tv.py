@@ -17,7 +17,7 @@ def smallest_name(tv):
     )
 
 
-@pytest.mark.parametrize("players", [30, 60])
+@pytest.mark.parametrize("players", [pytest.param(30, marks=pytest.mark.extra), 60])
 def test_a_full_shop_fits_on_the_tv(devices, server, helper, players):
     night = Evening(helper, server.guest, listed=False)
     tv = devices.tv()

@@ -1,5 +1,6 @@
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
@@ -92,6 +93,7 @@ def test_the_countdown_is_right_on_a_phone_whose_clock_is_five_minutes_off(devic
     assert 560 < int(phone.get_by_role("timer").inner_text()) <= 597
 
 
+@pytest.mark.extra
 def test_a_tv_and_a_phone_outlive_a_restart_and_learn_what_the_staff_did(devices, new_server):
     devices.allow("WebSocket connection to")
     server = new_server()

@@ -1,5 +1,6 @@
 """Whole matches of Zombie Dice, in real browsers against the real server."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
@@ -40,6 +41,7 @@ def assert_shows(page, table):
     expect(page.locator(".tray-brain b")).to_have_text(str(view["brains"]))
 
 
+@pytest.mark.extra
 def test_two_phones_and_a_tv_play_a_match(devices, wifi):
     devices.allow("ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket connection")
     ana, tv = devices.laptop(), devices.tv()
