@@ -130,8 +130,9 @@ def time_pages(folder: Path, database: dict[str, str], requests: int) -> float:
 
 def time_corrections() -> None:
     """Voids one of the heavy player's matches, and then lets it count again."""
-    from games.history import ledger, services
+    from games.history import services
     from games.history.models import Ledger, Match
+    from games.history.stats import ledger
 
     print(f"\n{'Matches since the void':32} {'void ms':>10} {'rating ms':>10} {'CPU ms':>14}")
     book = Ledger.objects.earliest("game")

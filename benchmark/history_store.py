@@ -15,9 +15,10 @@ from tqdm import tqdm
 
 from games.accounts.models import User
 from games.engine import registry
-from games.history import careers, demo, ledger, ratings
+from games.history import demo
 from games.history.models import Ledger, Match, Participant
-from games.tables.selectors import batches
+from games.history.stats import careers, ledger, ratings
+from games.web.database import batches
 
 PLAYED_FOR_EACH_GAME = 4
 PEOPLE = 5_000

@@ -18,10 +18,11 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.management import CommandError
 from django.urls import get_resolver
 
-from config import routing, startup
-from config.http import PooledHandler
-from config.static_files import with_static_files
-from games.tables.live import runtime
+from config import routing
+from config.serving import startup
+from config.serving.static_files import with_static_files
+from config.serving.thread_pool import PooledHandler
+from games.realtime import runtime
 
 try:
     startup.prepare()
@@ -47,7 +48,7 @@ _router = ProtocolTypeRouter(
 
 # A full collection stops every table for a tenth of a second or more. So it skips what was loaded
 # at start, views included.
-get_resolver().check()
+get_resolver().url_patterns  # noqa: B018 (reading it imports the views)
 gc.collect()
 gc.freeze()
 

@@ -32,7 +32,7 @@ def main() -> None:
     if NEED_TABLES.intersection(sys.argv[1:2]) and not {"-h", "--help"}.intersection(sys.argv):
         django.setup()
         try:
-            import_module("config.startup").set_up_database()
+            import_module("config.serving.startup").set_up_database()
         except CommandError as refusal:
             raise SystemExit(str(refusal)) from None
     execute_from_command_line()

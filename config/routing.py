@@ -1,10 +1,11 @@
 """Every socket's route, as `urls` has every page's."""
 
 from games.nights import routing as nights
-from games.tables.live import routing as tables
+from games.realtime.routing import ANYTHING_ELSE
+from games.tables import routing as tables
 
 urlpatterns = [
     *tables.urlpatterns,
     *nights.urlpatterns,
-    tables.ANYTHING_ELSE,
+    ANYTHING_ELSE,
 ]

@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "games.web",
     "games.store",
     "games.accounts",
+    "games.realtime",
     "games.tables",
     "games.history",
     "games.nights",
@@ -62,8 +63,8 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
-    "config.probes.answer_first",
-    "config.metrics.measure_requests",
+    "config.serving.probes.answer_first",
+    "config.serving.metrics.measure_requests",
     "django.middleware.security.SecurityMiddleware",
     "games.web.middleware.content_security_policy",
     "corsheaders.middleware.CorsMiddleware",
@@ -157,7 +158,7 @@ if REDIS_URL:
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "games.accounts.authentication.BearerAuthentication",
+        "games.accounts.access.authentication.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
@@ -179,7 +180,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
-    "POSTPROCESSING_HOOKS": ["games.web.schema.add_components", "games.tables.schema.add_games"],
+    "POSTPROCESSING_HOOKS": [
+        "games.web.schema.add_components",
+        "games.tables.wire.schema.add_games",
+    ],
 }
 
 LOG_LEVEL = environment.choice(

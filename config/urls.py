@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.i18n import JavaScriptCatalog
 
-from config import probes
+from config.serving import probes
 from games.web import views
 
 FEATURES = ["games.store", "games.accounts", "games.tables", "games.history", "games.nights"]

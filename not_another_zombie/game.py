@@ -11,7 +11,7 @@ from games.engine import (
     Observation,
     Setup,
     Statistic,
-    Step,
+    Transition,
     gettext_noop,
 )
 from not_another_zombie import bots, cards, hints, odds, rules
@@ -61,7 +61,7 @@ class NotAnotherZombieGame(Game[CardOptions, State]):
         Statistic(gettext_noop("Opponents sent to the zombies"), "total", "knockouts"),
     )
 
-    def setup(self, setup: Setup[CardOptions], chance: Chance) -> Step[State]:
+    def setup(self, setup: Setup[CardOptions], chance: Chance) -> Transition[State]:
         return rules.deal(setup, chance)
 
     def to_act(self, state: State) -> int | None:
@@ -70,10 +70,10 @@ class NotAnotherZombieGame(Game[CardOptions, State]):
     def legal_moves(self, state: State) -> Sequence[CardMove]:
         return rules.legal_moves(state)
 
-    def apply(self, state: State, move: CardMove, chance: Chance) -> Step[State]:
+    def apply(self, state: State, move: CardMove, chance: Chance) -> Transition[State]:
         return rules.apply(state, move, chance)
 
-    def leave(self, state: State, seat: int, chance: Chance) -> Step[State]:
+    def leave(self, state: State, seat: int, chance: Chance) -> Transition[State]:
         return rules.leave(state, seat, chance)
 
     def default_move(self, state: State) -> CardMove:

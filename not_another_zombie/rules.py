@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from games.engine import MOVE_LIMIT, Chance, Event, Setup, Step, rank
+from games.engine import MOVE_LIMIT, Chance, Event, Setup, Transition, rank
 from not_another_zombie import cards, events
 from not_another_zombie.cards import SKIP, WEAPON, ZOMBIE, Card
 from not_another_zombie.state import (
@@ -17,7 +17,7 @@ from not_another_zombie.state import (
 )
 
 
-def deal(setup: Setup[CardOptions], chance: Chance) -> Step[State]:
+def deal(setup: Setup[CardOptions], chance: Chance) -> Transition[State]:
     deck = cards.deck_in_play(setup.equipment, setup.players)
     harmless = chance.shuffled(card for card in deck.cards() if card != ZOMBIE)
     dealt = harmless[: setup.players]
@@ -37,7 +37,7 @@ def deal(setup: Setup[CardOptions], chance: Chance) -> Step[State]:
         moves=0,
     )
     deals = [events.Dealt(seat, card) for seat, card in enumerate(dealt)]
-    return Step(state, [*deals, events.TurnBegan(setup.first_seat)])
+    return Transition(state, [*deals, events.TurnBegan(setup.first_seat)])
 
 
 def legal_moves(state: State) -> list[CardMove]:
@@ -75,7 +75,7 @@ def default_move(state: State) -> CardMove:
     return min(reversed(discards), key=lambda move: move.card == WEAPON)
 
 
-def apply(state: State, move: CardMove, chance: Chance) -> Step[State]:
+def apply(state: State, move: CardMove, chance: Chance) -> Transition[State]:
     seat = state.to_act
     assert seat is not None
     table = _Table(state, chance)
@@ -91,10 +91,10 @@ def apply(state: State, move: CardMove, chance: Chance) -> Step[State]:
     return table.settle()
 
 
-def leave(state: State, seat: int, chance: Chance) -> Step[State]:
+def leave(state: State, seat: int, chance: Chance) -> Transition[State]:
     """Ruling 16: leaving is an elimination; a pending choice is dropped and owed draws go on."""
     if state.to_act is None or seat in state.eliminated:
-        return Step(state)
+        return Transition(state)
     table = _Table(state, chance)
     table.eliminate(seat, eaten=False)
     if seat != state.to_act:
@@ -196,7 +196,7 @@ class _Table:
         around = seats_after(seat, self.direction, len(self.hands))
         return [other for other in around if other not in self.eliminated]
 
-    def settle(self) -> Step[State]:
+    def settle(self) -> Transition[State]:
         """Makes the owed draws, innermost first (ruling 10), until someone has to move."""
         while self.chain and not self.asked and not self.one_is_left():
             link = self.chain.pop()
@@ -219,7 +219,7 @@ class _Table:
     def one_is_left(self) -> bool:
         return len(self.eliminated) == len(self.hands) - 1
 
-    def step(self, to_act: int | None, phase: Phase) -> Step[State]:
+    def step(self, to_act: int | None, phase: Phase) -> Transition[State]:
         state = State(
             deck=self.before.deck,
             skip_before_draw=self.before.skip_before_draw,
@@ -234,4 +234,4 @@ class _Table:
             chain=() if phase == "over" else tuple(self.chain),
             moves=self.moves,
         )
-        return Step(state, self.events)
+        return Transition(state, self.events)

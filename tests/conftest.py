@@ -7,10 +7,10 @@ from django.core.cache import cache
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 
-from games.accounts import devices
+from games.accounts.access import devices
 from tests.support import parts
 from tests.support.players import Player
-from tests.support.server import QUICK_PASSWORDS, Server
+from tests.support.server import own_server, shared_server
 
 
 def pytest_collection_modifyitems(items):
@@ -62,24 +62,11 @@ def api(db, django_user_model, monkeypatch):
     return Api(django_user_model)
 
 
-def _backing_services(stack):
-    if not parts.ON_POSTGRES:
-        return {}
-    return {
-        "DATABASE_URL": parts.new_database(parts.shared_postgres_url()),
-        "REDIS_URL": stack.enter_context(parts.Redis()).url,
-    }
-
-
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One real server for many tests, with quick bots and no limits of rate."""
-    quick = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_BOT_SECONDS": 0.02, **QUICK_PASSWORDS}
-    with ExitStack() as stack:
-        folder = tmp_path_factory.mktemp("server")
-        running = stack.enter_context(Server(folder, **quick, **_backing_services(stack)))
+    with shared_server(tmp_path_factory.mktemp("server"), GAMENIGHT_BOT_SECONDS=0.02) as running:
         yield running
-        assert "Traceback" not in running.log, running.log
 
 
 @pytest.fixture
@@ -89,7 +76,7 @@ def new_server(tmp_path_factory):
 
         def start(**environment):
             folder = tmp_path_factory.mktemp("server")
-            return stack.enter_context(Server(folder, **_backing_services(stack) | environment))
+            return stack.enter_context(own_server(folder, **environment))
 
         yield start
 

@@ -9,9 +9,10 @@ from games.engine import (
     Hint,
     Move,
     Observation,
+    Reaction,
     Setup,
     Statistic,
-    Step,
+    Transition,
     gettext_noop,
 )
 from zombie_dice import bots, rules
@@ -38,6 +39,10 @@ class ZombieDice(Game[DiceOptions, DiceState]):
 
     bots = bots.BOTS
     default_bot = "classic"
+    reactions = (
+        Reaction("one_more", "🎲", gettext_noop("One more roll!")),
+        Reaction("stop", "✋", gettext_noop("Quit while you're ahead!")),
+    )
     statistics = (
         Statistic(gettext_noop("Best single turn"), "best", "best_turn"),
         Statistic(gettext_noop("Bust rate"), "rate", "busts", per="turns"),
@@ -46,8 +51,8 @@ class ZombieDice(Game[DiceOptions, DiceState]):
         Statistic(gettext_noop("Rolls"), "total", "rolls"),
     )
 
-    def setup(self, setup: Setup[DiceOptions], chance: Chance) -> Step[DiceState]:
-        return Step(rules.setup(setup))
+    def setup(self, setup: Setup[DiceOptions], chance: Chance) -> Transition[DiceState]:
+        return Transition(rules.setup(setup))
 
     def to_act(self, state: DiceState) -> int | None:
         return state.to_act
@@ -55,10 +60,10 @@ class ZombieDice(Game[DiceOptions, DiceState]):
     def legal_moves(self, state: DiceState) -> Sequence[Move]:
         return rules.legal_moves(state)
 
-    def apply(self, state: DiceState, move: Move, chance: Chance) -> Step[DiceState]:
+    def apply(self, state: DiceState, move: Move, chance: Chance) -> Transition[DiceState]:
         return rules.apply(state, move, chance)
 
-    def leave(self, state: DiceState, seat: int, chance: Chance) -> Step[DiceState]:
+    def leave(self, state: DiceState, seat: int, chance: Chance) -> Transition[DiceState]:
         return rules.leave(state, seat)
 
     def default_move(self, state: DiceState) -> Move:

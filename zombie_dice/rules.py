@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from games.engine import MOVE_LIMIT, Chance, Event, Move, Setup, Step, rank
+from games.engine import MOVE_LIMIT, Chance, Event, Move, Setup, Transition, rank
 from zombie_dice.dice import RolledDie
 from zombie_dice.events import (
     Banked,
@@ -45,19 +45,19 @@ def legal_moves(state: DiceState) -> Sequence[Move]:
     return (ROLL, STOP, BUS) if state.turn.can_take_bus else (ROLL, STOP)
 
 
-def apply(state: DiceState, move: Move, chance: Chance) -> Step[DiceState]:
+def apply(state: DiceState, move: Move, chance: Chance) -> Transition[DiceState]:
     events: list[Event] = []
     state = replace(state, moves=state.moves + 1)
     state = _bank(state, events) if move == STOP else _roll(state, move == BUS, chance, events)
     if state.queue and state.moves >= MOVE_LIMIT:
         events.append(MoveLimitReached())
         state = _finish(state)
-    return Step(state, events)
+    return Transition(state, events)
 
 
-def leave(state: DiceState, seat: int) -> Step[DiceState]:
+def leave(state: DiceState, seat: int) -> Transition[DiceState]:
     if seat in state.left or not state.queue:
-        return Step(state)
+        return Transition(state)
     events: list[Event] = []
     side, on_turn = state.side_of(seat), seat == state.to_act
     if on_turn:
@@ -70,7 +70,7 @@ def leave(state: DiceState, seat: int) -> Step[DiceState]:
     in_play = state.sides_in_play()
     tied = tuple(other for other in state.tied if other in in_play)
     if len(in_play) == 1 or len(tied) == 1:
-        return Step(_finish(state), events)
+        return Transition(_finish(state), events)
 
     current, *waiting = state.queue
     if state.phase == "last_round" and _best(state, in_play) < state.options.goal:
@@ -79,7 +79,7 @@ def leave(state: DiceState, seat: int) -> Step[DiceState]:
         waiting = [other for other in in_play if _place(state, other) > _place(state, current)]
     queue = (current, *(other for other in waiting if other in in_play))
     state = replace(state, queue=queue, tied=tied)
-    return Step(_next_turn(state, events) if on_turn else state, events)
+    return Transition(_next_turn(state, events) if on_turn else state, events)
 
 
 def ranks(state: DiceState) -> tuple[int, ...]:

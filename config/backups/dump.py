@@ -10,8 +10,9 @@ from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from config import environment, startup
+from config import environment
 from config.backups import archive, sequences
+from config.serving import startup
 
 CHUNK = 1_000
 

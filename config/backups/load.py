@@ -12,8 +12,8 @@ from django.db import DataError, IntegrityError, connection, connections, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from config import startup
 from config.backups import archive, sequences
+from config.serving import startup
 from games.tables.models import Table
 
 # SQLite takes 32,766 values in one statement.

@@ -13,8 +13,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.accounts import devices, links, roles, services
-from games.accounts.authentication import signed_in_user
+from games.accounts import services
+from games.accounts.access import devices, links, roles
+from games.accounts.access.authentication import signed_in_user
 from games.accounts.models import USERNAME_LENGTH, Device, User
 from games.web import address, limits, problems
 from games.web.rest import PageQuery, TextField, paged, validated

@@ -1,4 +1,4 @@
-"""Housekeeping that the server does by itself, so that the owner needs no cron."""
+"""Deletes sign-in links, sessions, devices and guests that nobody will use again."""
 
 from datetime import datetime, timedelta
 
@@ -13,6 +13,7 @@ from games.accounts.models import Device, SignInLink, User
 
 GUEST_LIFETIME = timedelta(days=7)
 BATCH = 200
+SWEEP_SECONDS = 60 * 60
 
 
 def sweep(now: datetime | None = None) -> int:

@@ -1,7 +1,7 @@
 from django.contrib import auth
 from django.http import HttpRequest, HttpResponse
 
-from games.accounts import devices
+from games.accounts.access import devices
 from games.web.middleware import View, database_errors_as_problems
 
 

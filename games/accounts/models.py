@@ -8,7 +8,7 @@ from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.accounts import user_agents
+from games.accounts.access import user_agents
 from games.web import limits
 from games.web.text import validate_name
 

@@ -13,8 +13,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from games.accounts import devices, forms, links, owner, services
-from games.accounts.authentication import signed_in_user
+from games.accounts import forms, services
+from games.accounts.access import devices, links, owner
+from games.accounts.access.authentication import signed_in_user
 from games.store.selectors import store_of
 from games.web import address
 from games.web.problems import Problem

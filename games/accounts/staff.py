@@ -11,7 +11,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.accounts import links, roles, services, signals
+from games.accounts import services, signals
+from games.accounts.access import links, roles
 from games.accounts.models import User
 from games.web import problems
 

@@ -13,9 +13,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.accounts import links, roles, selectors, staff
+from games.accounts import selectors, staff
+from games.accounts.access import links, roles
+from games.accounts.access.authentication import signed_in_user
 from games.accounts.api import Person
-from games.accounts.authentication import signed_in_user
 from games.accounts.models import USERNAME_LENGTH, User
 from games.accounts.roster import encodings, importing, reading
 from games.accounts.roster.errors import RosterError

@@ -4,19 +4,17 @@ from games.engine.bots import Bot, BotLevel, Hint, Observation
 from games.engine.chance import Chance, commitment, new_seed
 from games.engine.game import (
     MOVE_LIMIT,
-    Event,
     Game,
     IllegalMove,
-    Move,
-    Options,
+    Reaction,
     Setup,
     Statistic,
-    Step,
-    Value,
+    Transition,
     gettext_noop,
     rank,
 )
 from games.engine.play import Playthrough
+from games.engine.values import Event, Move, Options, Value
 
 __all__ = [
     "MOVE_LIMIT",
@@ -31,9 +29,10 @@ __all__ = [
     "Observation",
     "Options",
     "Playthrough",
+    "Reaction",
     "Setup",
     "Statistic",
-    "Step",
+    "Transition",
     "Value",
     "commitment",
     "gettext_noop",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from games.engine.game import AnyGame, Move
+from games.engine.values import Move
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,20 +41,3 @@ class Hint:
     # Marked with gettext_noop; %(name)s placeholders are filled from `figures`.
     reason: str
     figures: dict[str, Any] = field(default_factory=dict)
-
-
-def observe(
-    game: AnyGame, state: Any, *, options: Any, players: int, history: Callable[[], Sequence[Any]]
-) -> Observation:
-    seat = game.to_act(state)
-    if seat is None:
-        raise ValueError("The match is over.")
-    return Observation(
-        seat=seat,
-        players=players,
-        options=options,
-        view=game.view(state),
-        private=game.private(state, seat),
-        legal_moves=game.legal_moves(state),
-        history=history,
-    )

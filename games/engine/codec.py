@@ -8,7 +8,8 @@ from typing import Any
 
 import msgspec
 
-from games.engine.game import AnyGame, Event, Move
+from games.engine.game import AnyGame
+from games.engine.values import Event, Move
 
 
 @functools.cache

@@ -3,14 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
-import msgspec
-
+from games.engine.bots import BotLevel, Hint, Observation
 from games.engine.chance import Chance
-
-if TYPE_CHECKING:
-    from games.engine.bots import BotLevel, Hint, Observation
+from games.engine.values import Event, Move, Options, Value
 
 MOVE_LIMIT = 5_000
 
@@ -18,22 +15,6 @@ MOVE_LIMIT = 5_000
 def gettext_noop(text: str) -> str:
     """Marks text for translation, which happens where it is shown."""
     return text
-
-
-class Value(msgspec.Struct, frozen=True):
-    """Base of states and views: immutable, and stored or sent as JSON."""
-
-
-class Options(Value, frozen=True, forbid_unknown_fields=True):
-    """Base of a table's options. Every field needs a default."""
-
-
-class Move(Value, frozen=True, forbid_unknown_fields=True, omit_defaults=True, tag_field="type"):
-    """Base of moves. Each kind names its `tag`, which is its `type` in JSON."""
-
-
-class Event(Value, frozen=True, omit_defaults=True, tag_field="type"):
-    """Base of events. Each kind names its `tag`. A field at its default is left out."""
 
 
 class IllegalMove(Exception):
@@ -56,7 +37,7 @@ class Setup(Generic[OptionsT]):
 
 
 @dataclass(frozen=True, slots=True)
-class Step(Generic[StateT]):
+class Transition(Generic[StateT]):
     """A new state and what happened on the way, secrets included."""
 
     state: StateT
@@ -72,6 +53,15 @@ class Statistic:
     key: str
     # For a rate: the tally that `key` is a share of.
     per: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reaction:
+    """Something that players can say with one tap, beside what they can say in every game."""
+
+    id: str
+    emoji: str
+    text: str
 
 
 class Game(ABC, Generic[OptionsT, StateT]):
@@ -95,12 +85,13 @@ class Game(ABC, Generic[OptionsT, StateT]):
     event_types: tuple[type[Event], ...]
 
     # Weakest first.
-    bots: "tuple[BotLevel, ...]"
+    bots: tuple[BotLevel, ...]
     default_bot: str
     statistics: tuple[Statistic, ...] = ()
+    reactions: tuple[Reaction, ...] = ()
 
     @abstractmethod
-    def setup(self, setup: Setup[OptionsT], chance: Chance) -> Step[StateT]: ...
+    def setup(self, setup: Setup[OptionsT], chance: Chance) -> Transition[StateT]: ...
 
     @abstractmethod
     def to_act(self, state: StateT) -> int | None:
@@ -111,11 +102,11 @@ class Game(ABC, Generic[OptionsT, StateT]):
         """The moves of the seat to act. They must not depend on what it may not know."""
 
     @abstractmethod
-    def apply(self, state: StateT, move: Any, chance: Chance) -> Step[StateT]:
+    def apply(self, state: StateT, move: Any, chance: Chance) -> Transition[StateT]:
         """Makes one of `legal_moves`; the caller has checked that it is one."""
 
     @abstractmethod
-    def leave(self, state: StateT, seat: int, chance: Chance) -> Step[StateT]:
+    def leave(self, state: StateT, seat: int, chance: Chance) -> Transition[StateT]:
         """Takes a seat out of an unfinished match, on or off its turn, perhaps already beaten."""
 
     @abstractmethod
@@ -158,11 +149,11 @@ class Game(ABC, Generic[OptionsT, StateT]):
         """One seat's figures for `statistics`, from all the events of a match."""
         return {}
 
-    def hint(self, observation: "Observation") -> "Hint | None":
+    def hint(self, observation: Observation) -> Hint | None:
         """Advice with a reason. Without it, players are shown the strongest bot's move."""
         return None
 
-    def bot(self, level: str) -> "BotLevel":
+    def bot(self, level: str) -> BotLevel:
         for bot in self.bots:
             if bot.level == level:
                 return bot

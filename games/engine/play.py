@@ -1,11 +1,29 @@
 """A match without a server: for the arena, for verifying a record, and for tests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from games.engine.bots import Observation, observe
+from games.engine.bots import Observation
 from games.engine.chance import Chance
-from games.engine.game import AnyGame, Event, IllegalMove, Move, Setup, Step
+from games.engine.game import AnyGame, IllegalMove, Setup, Transition
+from games.engine.values import Event, Move
+
+
+def observe(
+    game: AnyGame, state: Any, *, options: Any, players: int, history: Callable[[], Sequence[Any]]
+) -> Observation:
+    seat = game.to_act(state)
+    if seat is None:
+        raise ValueError("The match is over.")
+    return Observation(
+        seat=seat,
+        players=players,
+        options=options,
+        view=game.view(state),
+        private=game.private(state, seat),
+        legal_moves=game.legal_moves(state),
+        history=history,
+    )
 
 
 class Playthrough:
@@ -27,12 +45,12 @@ class Playthrough:
     def result(self) -> Sequence[int] | None:
         return self.game.result(self.state)
 
-    def move(self, move: Move) -> Step[Any]:
+    def move(self, move: Move) -> Transition[Any]:
         if self.to_act is None or move not in self.game.legal_moves(self.state):
             raise IllegalMove(move)
         return self._take(self.game.apply(self.state, move, self._chance()))
 
-    def leave(self, seat: int) -> Step[Any]:
+    def leave(self, seat: int) -> Transition[Any]:
         return self._take(self.game.leave(self.state, seat, self._chance()))
 
     def observe(self) -> Observation:
@@ -48,7 +66,7 @@ class Playthrough:
     def _chance(self) -> Chance:
         return Chance(self.seed, self.steps)
 
-    def _take(self, step: Step[Any]) -> Step[Any]:
+    def _take(self, step: Transition[Any]) -> Transition[Any]:
         self.state = step.state
         self.events.extend(step.events)
         self.steps += 1

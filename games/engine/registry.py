@@ -1,7 +1,9 @@
 """The games on offer. Each game's app registers it when Django starts."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
+from games.engine import codec
 from games.engine.game import AnyGame
 
 # A table writes these events itself, into the same log as the game's.
@@ -44,6 +46,12 @@ def slugs() -> list[str]:
 
 def equipment(slug: str) -> dict[str, int]:
     return dict(_equipment[slug]())
+
+
+def complete_options(slug: str, stored: dict[str, Any]) -> dict[str, Any]:
+    """Stored options, with the default of each that the game has gained since."""
+    defaults = codec.to_json_value(_games[slug].options_type()) if slug in _games else {}
+    return defaults | stored
 
 
 def package(slug: str) -> str:

@@ -12,9 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from games.engine import registry
-from games.history import exports, services
+from games.history import services
 from games.history.models import Ledger, Match, Participant, Season, game_name
-from games.history.serializers import DAY_LIMITS
+from games.history.wire import exports
+from games.history.wire.serializers import DAY_LIMITS
 from games.tables import selectors as tables
 from games.web import codes
 from games.web.admin import StrictAdmin

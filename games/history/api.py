@@ -9,17 +9,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.accounts.authentication import signed_in_user
-from games.accounts.roles import IsStaff
-from games.history import (
-    exports,
-    leaderboards,
-    profiles,
-    selectors,
-    serializers,
-    shapes,
-    verification,
-)
+from games.accounts.access.authentication import signed_in_user
+from games.accounts.access.roles import IsStaff
+from games.history import selectors, verification
+from games.history.stats import leaderboards, profiles
+from games.history.wire import exports, serializers, snapshots
 from games.web import problems
 from games.web.rest import PAGE_SIZE, listing, next_page, validated
 from games.web.schema import component, page_of
@@ -33,7 +27,7 @@ class MatchesView(APIView):
     @extend_schema(
         operation_id="list_matches",
         parameters=[serializers.MatchesQuery],
-        responses={200: page_of(shapes.MatchInfo)},
+        responses={200: page_of(snapshots.MatchInfo)},
     )
     def get(self, request: Request) -> Response:
         """The caller's matches, newest first."""
@@ -46,17 +40,17 @@ class MatchesView(APIView):
         )
         page = found[:PAGE_SIZE]
         more = next_page(request, "cursor", page[-1].pk) if len(found) > PAGE_SIZE else None
-        return listing([shapes.match_info(match, user) for match in page], more)
+        return listing([snapshots.match_info(match, user) for match in page], more)
 
 
 class MatchView(APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(operation_id="get_match", responses={200: component(shapes.MatchInfo)})
+    @extend_schema(operation_id="get_match", responses={200: component(snapshots.MatchInfo)})
     def get(self, request: Request, id: UUID) -> Response:
         """A private table's matches are for its players and staff."""
         match = selectors.find_match(id, user=request.user)
-        return Response(shapes.match_info(match, request.user))
+        return Response(snapshots.match_info(match, request.user))
 
 
 class ReplayView(APIView):
@@ -65,7 +59,7 @@ class ReplayView(APIView):
     @extend_schema(
         operation_id="list_frames",
         parameters=[serializers.ReplayQuery],
-        responses={200: page_of(shapes.Frame), **NOT_FINISHED},
+        responses={200: page_of(snapshots.Frame), **NOT_FINISHED},
     )
     def get(self, request: Request, id: UUID) -> Response:
         """Every step of a match that is over, oldest first, with its secrets."""
@@ -74,7 +68,7 @@ class ReplayView(APIView):
         records = selectors.match_records(match, after=after, limit=FRAMES_PER_PAGE)
         more = records and records[-1].version != match.last_version
         return listing(
-            [shapes.frame(record) for record in records],
+            [snapshots.frame(record) for record in records],
             next_page(request, "after", records[-1].version) if more else None,
         )
 

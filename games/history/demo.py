@@ -6,9 +6,10 @@ from django.db import transaction
 
 from games.engine.game import AnyGame
 from games.history.models import Match
-from games.tables import advice, seating, services, staff, turns
+from games.tables import advice, interventions, services
+from games.tables.decide import seating, turns
+from games.tables.decide.state import Seat
 from games.tables.models import Table
-from games.tables.state import Seat
 
 MOST_SEATS = 5
 
@@ -25,10 +26,10 @@ def play_match(game: AnyGame, number: int) -> Match:
     for bot in islice(cycle(game.bots), number, number + sizes[number % len(sizes)]):
         seats += (seating.bot_seat(game, bot.level, beside=seats),)
     with transaction.atomic():
-        table = staff.start(code=services.open_table(game=game.slug, seats=seats).code)
+        table = interventions.start(code=services.open_table(game=game.slug, seats=seats).code)
         Match.objects.filter(table_id=table.code).update(demo=True)
     while table.status == "playing":
         move = advice.bot_choice(table)
         table = services.change(table.code, turns.bot_move, version=table.version, move=move)
-    staff.close(code=table.code)
+    interventions.close(code=table.code)
     return Match.objects.get(table_id=table.code)

@@ -17,18 +17,12 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 from rest_framework.serializers import Serializer
 
-from games.accounts.authentication import signed_in_user
+from games.accounts.access.authentication import signed_in_user
 from games.engine import codec, registry
-from games.history import (
-    exports,
-    leaderboards,
-    profiles,
-    selectors,
-    serializers,
-    shapes,
-    verification,
-)
+from games.history import selectors, verification
 from games.history.models import Match, game_name, installed_game
+from games.history.stats import leaderboards, profiles
+from games.history.wire import exports, serializers, snapshots
 from games.tables.page_forms import describe_options
 from games.tables.pages import board_assets
 from games.web import address, problems
@@ -74,7 +68,7 @@ def match(request: HttpRequest, match_id: UUID) -> HttpResponse:
         "options": _options_in_words(found),
         "game_links": _game_links(found.game),
         "config": {
-            "match": msgspec.to_builtins(shapes.match_info(found, request.user)),
+            "match": msgspec.to_builtins(snapshots.match_info(found, request.user)),
             "board": board_assets(found.game) if installed_game(found.game) else plain,
             "plain": plain,
         },

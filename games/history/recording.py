@@ -10,11 +10,11 @@ from typing import Any
 from django.db import transaction
 
 from games.engine import codec, commitment
-from games.history import background
 from games.history.models import Match, Participant
-from games.tables import events
-from games.tables.state import Change, TableState
-from games.tables.writes import Commit
+from games.history.stats import worker
+from games.tables.commit.sql import Commit
+from games.tables.decide import events
+from games.tables.decide.state import Change, TableState
 
 
 def match_started(*, change: Change, **kwargs: Any) -> None:
@@ -57,7 +57,7 @@ def match_ended(*, change: Change, **kwargs: Any) -> None:
             unique_fields=["match", "seat"],
             update_fields=["left", "rank", "outcome"],
         )
-    transaction.on_commit(background.wake, robust=True)
+    transaction.on_commit(worker.wake, robust=True)
 
 
 def seats_renamed(*, commits: Sequence[Commit], **kwargs: Any) -> None:

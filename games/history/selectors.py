@@ -8,10 +8,10 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from games.accounts import roles
+from games.accounts.access import roles
 from games.history.models import Match, Participant
 from games.tables import selectors as tables
-from games.tables.records import Record
+from games.tables.commit.records import Record
 from games.web import problems
 from games.web.problems import Problem
 

@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db import OperationalError, transaction
 from django.db.models import Min
 
-from games.history import background, careers, ledger
+from games.history import signals
 from games.history.models import Ledger, Match
-from games.tables.live import runtime
+from games.history.stats import careers, ledger, worker
 from games.web import problems
 
 logger = logging.getLogger(__name__)
@@ -32,9 +32,8 @@ def void_match(*, match_id: UUID | str, voided: bool = True) -> Match:
             careers.recount(match.game, list(users))
             if match.rated:
                 ledger.rewind(locked, before=match.number)
-        transaction.on_commit(background.wake)
-        if match.night:
-            runtime.refresh(runtime.night_topic(match.night))
+        transaction.on_commit(worker.wake)
+        signals.voiding.send(Match, match=match)
     return match
 
 
@@ -47,7 +46,7 @@ def seasons_changed(*, since: date) -> None:
             later = Match.objects.filter(game=locked.game, ended_at__gte=start)
             if first := later.aggregate(first=Min("number"))["first"]:
                 ledger.rewind(locked, before=first)
-        transaction.on_commit(background.wake)
+        transaction.on_commit(worker.wake)
 
 
 def catch_up() -> bool:
@@ -63,5 +62,5 @@ def catch_up() -> bool:
     except OperationalError as error:
         # With a full disk, slightly old figures are better than none.
         logger.error("Statistics and ratings are waiting: %s", error)
-    background.wake()
+    worker.wake()
     return False

@@ -12,7 +12,7 @@ from games.engine import Event, IllegalMove, Playthrough, Setup, codec, commitme
 from games.engine.game import AnyGame
 from games.history import selectors
 from games.history.models import Match, installed_game
-from games.tables.snapshots import AnyEvent, AnyMove, AnyOptions
+from games.tables.wire.snapshots import AnyEvent, AnyMove, AnyOptions
 
 FILE_BYTES = 32 * 1024 * 1024
 
@@ -81,7 +81,7 @@ def record_of(match: Match) -> MatchRecord:
         id=str(match.uuid),
         game=match.game,
         rules_version=match.rules_version,
-        options=match.options,
+        options=registry.complete_options(match.game, match.options),
         equipment=match.equipment,
         players=len(match.participants.all()),
         first_seat=match.first_seat,

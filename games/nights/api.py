@@ -13,18 +13,26 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from games.accounts.authentication import signed_in_user
-from games.accounts.links import Link
-from games.accounts.roles import IsStaffOrHelper
-from games.nights import attendance, documents, log, rounds, selectors, serializers, services
-from games.nights.documents import NightConsole, NightRound, NightSummary, NightView, Rendering
+from games.accounts.access.authentication import signed_in_user
+from games.accounts.access.links import Link
+from games.accounts.access.roles import IsStaffOrHelper
+from games.nights import selectors, services
 from games.nights.models import Night
+from games.nights.running import attendance, audit, rounds
+from games.nights.wire import serializers, snapshots
+from games.nights.wire.snapshots import (
+    NightConsole,
+    NightRendering,
+    NightRound,
+    NightSummary,
+    NightView,
+)
 from games.web import address, qr
 from games.web.rest import PageQuery, paged, validated
 from games.web.schema import component, page_of
 
 # No route answers with it, so nothing else would put it in the schema.
-component(documents.NightMessage)
+component(snapshots.NightMessage)
 
 
 class PlayerLink(Link):
@@ -38,11 +46,11 @@ def find_night(request: Request, code: str) -> Night:
 
 
 def night_response(request: Request, night: Night, *, status: int = 200) -> Response:
-    return Response(msgspec.Raw(Rendering(night).for_reader(request.user.pk)), status=status)
+    return Response(msgspec.Raw(NightRendering(night).for_reader(request.user.pk)), status=status)
 
 
 def console_response(request: Request, night: Night) -> Response:
-    return Response(Rendering(night, all_tables=True).console(signed_in_user(request).pk))
+    return Response(NightRendering(night, all_tables=True).console(signed_in_user(request).pk))
 
 
 class HostView(APIView):
@@ -55,7 +63,7 @@ class NightsView(HostView):
     )
     def get(self, request: Request) -> Response:
         """Hosts only. The newest first."""
-        return paged(request, Night.objects.all(), documents.summary)
+        return paged(request, Night.objects.all(), snapshots.summary)
 
     @extend_schema(
         operation_id="create_night",
@@ -89,11 +97,11 @@ class LogView(HostView):
     @extend_schema(
         operation_id="list_night_acts",
         parameters=[PageQuery],
-        responses={200: page_of(log.NightAct)},
+        responses={200: page_of(audit.NightAct)},
     )
     def get(self, request: Request, code: str) -> Response:
         """Hosts only. Who did what, the newest first."""
-        return paged(request, log.acts(find_night(request, code)), log.describe)
+        return paged(request, audit.acts(find_night(request, code)), audit.describe)
 
 
 class RoundsView(HostView):
@@ -107,7 +115,7 @@ class RoundsView(HostView):
         night = find_night(request, code)
         body = validated(serializers.NewRoundSerializer, request.data)
         round = rounds.create_round(code=night.code, by=signed_in_user(request), **body)
-        return Response(documents.describe_round(selectors.evening(night), round), status=201)
+        return Response(snapshots.describe_round(selectors.evening(night), round), status=201)
 
 
 class LinkView(HostView):

@@ -1,7 +1,9 @@
 from django.urls import include, path
 
-from games.nights import api, attendance, exports, rounds, serializers, services
+from games.nights import api, services
 from games.nights.api import act_view, export_view, player_view
+from games.nights.running import attendance, rounds
+from games.nights.wire import exports, serializers
 
 player_patterns = [
     path("check-in/", act_view(attendance.check_player_in, "Brings someone back.")),

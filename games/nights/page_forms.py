@@ -4,9 +4,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import registry
-from games.nights import rounds, table_sizes
 from games.nights.models import NIGHT_NAME_LENGTH
-from games.nights.serializers import validate_start
+from games.nights.planning import table_sizes
+from games.nights.running import rounds
+from games.nights.wire.serializers import validate_start
 from games.tables.page_forms import CLOCKS, NameForm, OptionsForm
 from games.web import limits
 from games.web.text import clean_name, clean_text

@@ -16,13 +16,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.accounts import roles, visitors
-from games.accounts.authentication import signed_in_user
+from games.accounts import visitors
+from games.accounts.access import roles
+from games.accounts.access.authentication import signed_in_user
 from games.engine import registry
-from games.nights import attendance, log, rounds, scoring, selectors, services
-from games.nights.documents import Rendering
+from games.nights import selectors, services
 from games.nights.models import Night
 from games.nights.page_forms import CheckInForm, NightForm, RoundForm
+from games.nights.planning import scoring
+from games.nights.running import attendance, audit, rounds
+from games.nights.wire.snapshots import NightRendering
 from games.tables.pages import board_assets, show_or_submit
 from games.web import address, limits, qr
 from games.web.problems import Problem
@@ -71,7 +74,7 @@ def night(request: HttpRequest, code: str) -> HttpResponse:
             form.add_error(None, problem.detail)
     elif code != found.code:
         return redirect(found)
-    shown = msgspec.json.decode(Rendering(found).for_reader(request.user.pk))
+    shown = msgspec.json.decode(NightRendering(found).for_reader(request.user.pk))
     context = {"night": found, "form": form, "shown": shown, "win": scoring.WIN, "par": scoring.PAR}
     return render(request, "nights/night.html", context)
 
@@ -131,8 +134,8 @@ def edit(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def acts(request: HttpRequest, code: str) -> HttpResponse:
     found = _find(request, code)
-    page = Paginator(log.acts(found), ACTS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {"night": found, "page": page, "acts": [log.describe(act) for act in page]}
+    page = Paginator(audit.acts(found), ACTS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {"night": found, "page": page, "acts": [audit.describe(act) for act in page]}
     return render(request, "nights/log.html", context)
 
 

@@ -1,17 +1,49 @@
-"""How nights hear of matches and of people's accounts."""
+"""What nights do when something happens elsewhere."""
 
 from typing import Any
 
 from django.db.models import QuerySet
 from django.dispatch import receiver
 
-from games.accounts import signals as people
+from games.accounts import signals as accounts
 from games.accounts.models import User
-from games.nights import attendance, exports, results
-from games.nights.locking import changing
+from games.history import signals as history
+from games.history.models import Match
+from games.nights import selectors
 from games.nights.models import Act, Attendee
+from games.nights.running import attendance, results
+from games.nights.running.locking import changing, night_topic
+from games.nights.wire import exports
+from games.realtime import runtime
 from games.tables import signals as tables
-from games.tables.state import Change
+from games.tables.commit.sql import Commit
+from games.tables.decide.state import Change
+from games.web import signals as web
+
+SLOTS = {"lobby": "nights/lobby_banner.html", "table_head": "nights/table_head.html"}
+
+
+@receiver(web.filling_slot)
+def _fill(*, slot: str, **kwargs: Any) -> str | None:
+    return SLOTS.get(slot)
+
+
+@receiver(tables.finding_code)
+def _find(*, code: str, **kwargs: Any) -> str | None:
+    return selectors.path_for_code(code)
+
+
+@receiver(tables.committed)
+def _follow_tables(*, commits: list[Commit], **kwargs: Any) -> None:
+    for commit in commits:
+        if night := commit.change.table.night:
+            runtime.refresh(night_topic(night))
+
+
+@receiver(history.voiding)
+def _follow_voiding(*, match: Match, **kwargs: Any) -> None:
+    if match.night:
+        runtime.refresh(night_topic(match.night))
 
 
 @receiver(tables.match_ended)
@@ -20,14 +52,14 @@ def _score(*, change: Change, **kwargs: Any) -> None:
         results.settle(change.table)
 
 
-@receiver(people.renamed)
+@receiver(accounts.renamed)
 def _rename(*, user: User, **kwargs: Any) -> None:
     for attendee in _attendances(user).filter(night__ended_at=None):
         with changing(attendee.night.code, even_if_ended=True) as night:
             attendance.set_name(night, attendee, user.display_name)
 
 
-@receiver(people.erasing)
+@receiver(accounts.erasing)
 def _erase(*, user: User, name: str, **kwargs: Any) -> None:
     for attendee in _attendances(user):
         with changing(attendee.night.code, even_if_ended=True) as night:
@@ -38,17 +70,17 @@ def _erase(*, user: User, name: str, **kwargs: Any) -> None:
     Act.objects.filter(player__user=user).update(note="")
 
 
-@receiver(people.exporting)
+@receiver(accounts.exporting)
 def _export(*, user: User, **kwargs: Any) -> dict[str, Any]:
     return exports.personal_data(user)
 
 
-@receiver(people.listing_participants)
+@receiver(accounts.listing_participants)
 def _attendees(**kwargs: Any) -> QuerySet[Any, Any]:
     return Attendee.objects.values("user_id")
 
 
-@receiver(people.listing_participants)
+@receiver(accounts.listing_participants)
 def _hosts(**kwargs: Any) -> QuerySet[Any, Any]:
     return Act.objects.values("by_id")
 

@@ -12,8 +12,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.history.models import Match
-from games.nights import scoring
 from games.nights.models import Attendee, Night, Placement, Round, RoundTable
+from games.nights.planning import scoring
 from games.web import codes, problems
 from games.web.address import Caller
 

@@ -5,13 +5,14 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from games.accounts import roles
+from games.accounts.access import roles
 from games.accounts.models import User
-from games.nights import log, rounds, selectors
-from games.nights.locking import hosting
+from games.nights import selectors
 from games.nights.models import NIGHT_NAME_LENGTH, Night
+from games.nights.running import audit, rounds
+from games.nights.running.locking import hosting
+from games.tables import interventions
 from games.tables import selectors as tables
-from games.tables import staff
 from games.web import codes
 from games.web.text import clean_text
 
@@ -30,7 +31,7 @@ def create_night(
         while tables.get_table(code := codes.new_code()) or selectors.get_night(code):
             continue
         night = Night.objects.create(code=code, **fields)
-        log.record(night, by, "created")
+        audit.record(night, by, "created")
     return night
 
 
@@ -46,7 +47,7 @@ def edit_night(
         night.name = clean_text(name or night.name, max_length=NIGHT_NAME_LENGTH)
         night.starts_at = starts_at or night.starts_at
         night.listed = night.listed if listed is None else listed
-        log.record(night, by, "edited")
+        audit.record(night, by, "edited")
 
 
 def pause_clocks(*, code: str, by: User) -> None:
@@ -65,14 +66,14 @@ def end_night(*, code: str, by: User) -> None:
                 rounds.discard(night, draft, by)
             rounds.call_time(night, by)
             night.ended_at, night.paused = timezone.now(), False
-            log.record(night, by, "ended")
+            audit.record(night, by, "ended")
 
 
 def reopen_night(*, code: str, by: User) -> None:
     with hosting(code, by, even_if_ended=True) as night:
         if night.ended_at:
             night.ended_at = None
-            log.record(night, by, "reopened")
+            audit.record(night, by, "reopened")
 
 
 def _set_paused(code: str, by: User, *, paused: bool) -> None:
@@ -80,5 +81,5 @@ def _set_paused(code: str, by: User, *, paused: bool) -> None:
         if night.paused != paused:
             night.paused = paused
             for table in selectors.playing_tables(night):
-                staff.set_paused(code=table.code, paused=paused)
-            log.record(night, by, "paused" if paused else "resumed")
+                interventions.set_paused(code=table.code, paused=paused)
+            audit.record(night, by, "paused" if paused else "resumed")

@@ -8,9 +8,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from games.nights import selectors
-from games.nights.documents import Rendering
 from games.nights.models import Night
-from games.tables.live import background, feeds, identity, runtime
+from games.nights.running.locking import night_topic
+from games.nights.wire.snapshots import NightRendering
+from games.realtime import background, feeds, identity
 from games.web import problems
 
 
@@ -23,7 +24,7 @@ class NightSocket(feeds.FeedSocket):
         typed = self.scope["url_route"]["kwargs"]["code"]
         self.live = QueryDict(self.scope.get("query_string", b"")[:200]).get("live") == "1"
         night = await background.query(selectors.find_night, typed, caller=self.identity.caller)
-        await self.follow(runtime.night_topic(night.code), partial(_read, night.code))
+        await self.follow(night_topic(night.code), partial(_read, night.code))
 
     def offer(self, word: Callable[..., str]) -> None:
         super().offer(partial(word, live=self.live))
@@ -38,4 +39,4 @@ class NightSocket(feeds.FeedSocket):
 
 
 def _read(code: str) -> Callable[..., str]:
-    return Rendering(Night.objects.get(code=code)).message
+    return NightRendering(Night.objects.get(code=code)).message

@@ -8,10 +8,11 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from games.engine import Hint, Move, Observation, codec, gettext_noop
-from games.engine.bots import observe
-from games.tables import selectors, turns
-from games.tables.snapshots import AnyMove
-from games.tables.state import TableState
+from games.engine.play import observe
+from games.tables import selectors
+from games.tables.decide import turns
+from games.tables.decide.state import TableState
+from games.tables.wire.snapshots import AnyMove
 from games.web.problems import Problem
 
 logger = logging.getLogger(__name__)

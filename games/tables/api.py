@@ -11,12 +11,13 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from games.accounts.authentication import signed_in_user
+from games.accounts.access.authentication import signed_in_user
 from games.engine import registry
-from games.tables import advice, catalogue, selectors, serializers, services, snapshots, talk
-from games.tables.live import runtime
-from games.tables.snapshots import Rendering, Snapshot
-from games.tables.state import TableState, decode_table
+from games.tables import advice, selectors, services
+from games.tables.decide.state import TableState, decode_table
+from games.tables.live import delivery, talk
+from games.tables.wire import catalogue, serializers, snapshots
+from games.tables.wire.snapshots import Snapshot, TableRendering
 from games.web import address, problems
 from games.web.rest import PageQuery, listing, next_page, paged, validated
 from games.web.schema import component, page_of
@@ -25,7 +26,7 @@ STEPS_PER_PAGE = 500
 
 
 def snapshot_response(request: Request, table: TableState, *, status: int = 200) -> Response:
-    return Response(msgspec.Raw(Rendering(table).for_reader(request.user.pk)), status=status)
+    return Response(msgspec.Raw(TableRendering(table).for_reader(request.user.pk)), status=status)
 
 
 def find_table(request: Request, code: str) -> TableState:
@@ -161,7 +162,7 @@ def talk_view(speak: Callable[..., msgspec.Struct], about: str, body: type[Seria
         def post(self, request: Request, code: str) -> Response:
             arguments = validated(body, request.data)
             table = find_table(request, code)
-            runtime.tell(table.code, speak(table, caller=address.caller(request), **arguments))
+            delivery.tell(table.code, speak(table, caller=address.caller(request), **arguments))
             return Response(status=204)
 
     return TalkView.as_view()

@@ -1,7 +1,9 @@
 from django.urls import include, path
 
-from games.tables import api, serializers, services, talk
+from games.tables import api, services
 from games.tables.api import action_view, talk_view
+from games.tables.live import talk
+from games.tables.wire import serializers
 
 table_patterns = [
     path("", api.TableView.as_view()),

@@ -10,7 +10,6 @@ from django.contrib.staticfiles import finders
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template import TemplateDoesNotExist, loader
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -20,13 +19,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from games.accounts import visitors
 from games.engine import registry
 from games.engine.game import AnyGame
-from games.tables import selectors, services, talk
+from games.tables import selectors, services, signals
+from games.tables.decide.state import TableState
+from games.tables.live import talk
 from games.tables.page_forms import NameForm, OptionsForm, TableForm, describe_options
-from games.tables.state import TableState
 from games.web import address, codes, limits, problems, qr
 from games.web.problems import Problem
 
-# Other features whose codes the lobby takes too. Each gives the path for an exact code, or None.
+# For programs written against version 1. Others receive `signals.finding_code`.
 OTHER_CODES: list[Callable[[str], str | None]] = []
 
 show_or_submit = require_http_methods(["GET", "HEAD", "POST"])
@@ -107,7 +107,7 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "join_form": join_form,
         "can_join": has_room and not (barred or found.night or found.held_by(request.user.pk)),
         "facts": _facts(found),
-        "reactions": talk.reactions(),
+        "reactions": talk.reactions([found.game]),
         "name_length": limits.NAME_LENGTH,
         "chat_length": limits.CHAT_LENGTH,
     }
@@ -168,25 +168,23 @@ def _find_table(request: HttpRequest, typed: str) -> TableState:
 def _page_with_code(code: str) -> str | None:
     if selectors.get_table(code):
         return reverse("table", args=[code])
-    return next((path for find in OTHER_CODES if (path := find(code))), None)
+    paths = [path for _, path in signals.finding_code.send(None, code=code)]
+    return next(filter(None, [*paths, *(find(code) for find in OTHER_CODES)]), None)
 
 
 def _lobby(request: HttpRequest, *, status: int = 200, **extra: Any) -> HttpResponse:
-    try:
-        night_banner = loader.get_template("nights/lobby_banner.html")
-    except TemplateDoesNotExist:
-        night_banner = None
     config = {
         "names": {game.slug: _(game.name) for game in registry.all_games()},
         "signedIn": request.user.is_authenticated,
     }
-    context = {"games": _shelf(), "night_banner": night_banner, "config": config, **extra}
+    context = {"games": _shelf(), "config": config, **extra}
     return render(request, "tables/lobby.html", context, status=status)
 
 
 def _table_context(found: TableState) -> dict[str, Any]:
     site = address.public_url()
     return {
+        "night_code": found.night,
         "game": found.game,
         "code": found.code,
         "qr": qr.svg(site + reverse("table", args=[found.code]), title=_("QR code of this table")),

@@ -5,26 +5,25 @@ Every process runs this. Each act is decided again on the stored version, so onl
 
 import logging
 import threading
-import time
 from datetime import datetime, timedelta
 from functools import partial
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 from django.utils import timezone
 
-from games.accounts import expiry
-from games.tables import advice, selectors, services, storage, turns, writer
-from games.tables.draft import Draft
+from games.tables import advice, services
+from games.tables.commit import writer
+from games.tables.commit.changes import Request
+from games.tables.decide import turns
+from games.tables.decide.draft import Draft
+from games.tables.decide.state import TableState, decode_table, idle_time
 from games.tables.models import Table
-from games.tables.state import TableState, decode_table, idle_time
-from games.tables.storage import Request
-from games.web.problems import Problem
+from games.web.database import batches, drop_broken_connection, is_outage
 
 logger = logging.getLogger(__name__)
 
 BATCH = 200
 LONGEST_SLEEP = 1.0
-SWEEP_SECONDS = 60 * 60
 RETRY_AFTER_CRASH = timedelta(seconds=30)
 
 _wake = threading.Event()
@@ -40,7 +39,7 @@ def run_due(now: datetime | None = None) -> int:
         try:
             _act(decode_table(state), seen_at, now)
         except Exception as error:
-            if _is_outage(error):
+            if is_outage(error):
                 raise
             logger.exception("Postponing a table that could not be moved on.")
             _postpone(code, version, (now or timezone.now()) + RETRY_AFTER_CRASH)
@@ -56,14 +55,14 @@ def reset_clocks() -> None:
             if decode_table(state).deadline:
                 services.change(code, turns.reset_clock)
         except Exception as error:
-            if _is_outage(error):
+            if is_outage(error):
                 raise
             logger.exception("Cannot reset a table's clock.")
 
 
 def mark_attended(table_codes: list[str], now: datetime) -> None:
     """Keeps tables open while a player's socket is. Writes each a few times an idle period."""
-    for batch in selectors.batches(table_codes, 900):
+    for batch in batches(table_codes, 900):
         unmarked = Table.objects.filter(code__in=batch, seen_at__lt=now - idle_time() / 10)
         if unmarked.exists():
             unmarked.update(seen_at=now)
@@ -107,11 +106,6 @@ def _postpone(code: str, version: int, until: datetime) -> None:
     Table.objects.filter(code=code, version=version).update(due_at=until)
 
 
-def _is_outage(error: Exception) -> bool:
-    unavailable = isinstance(error, Problem) and error.status == 503
-    return unavailable or isinstance(error, OperationalError | InterfaceError)
-
-
 def _seconds_until_due() -> float:
     due = Table.objects.playable().filter(due_at__isnull=False).order_by("due_at")
     first = due.values_list("due_at", flat=True).first()
@@ -120,7 +114,7 @@ def _seconds_until_due() -> float:
 
 
 def _work() -> None:
-    was_away, sweep_at = True, time.monotonic()
+    was_away = True
     while not _stopping.is_set():
         _wake.clear()
         try:
@@ -129,14 +123,10 @@ def _work() -> None:
                 was_away = False
             if (wait := _seconds_until_due()) == 0:
                 run_due()
-            elif time.monotonic() >= sweep_at:
-                # Here because the owner has no cron, and a shop's laptop is seldom up for long.
-                sweep_at = time.monotonic() + SWEEP_SECONDS
-                expiry.sweep()
         except Exception as error:
-            logger.error("Clocks and bots are waiting: %s", error, exc_info=not _is_outage(error))
-            storage.drop_broken_connection()
-            was_away = was_away or _is_outage(error)
+            logger.error("Clocks and bots are waiting: %s", error, exc_info=not is_outage(error))
+            drop_broken_connection()
+            was_away = was_away or is_outage(error)
             _stopping.wait(LONGEST_SLEEP)
         else:
             _wake.wait(wait)

@@ -2,20 +2,17 @@
 
 import functools
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import TypeVar
 
 from django.db.models import Q, QuerySet
 
+from games.tables.commit.records import Record, decode_record
+from games.tables.decide.state import TableState, decode_table
 from games.tables.models import Step, Table
-from games.tables.records import Record, decode_record
-from games.tables.state import TableState, decode_table
 from games.web import codes, problems
 from games.web.address import Caller
-
-T = TypeVar("T")
+from games.web.database import batches
 
 OPEN = ("waiting", "playing", "finished")
 LOBBY_SIZE = 100
@@ -107,9 +104,3 @@ def news(known_versions: dict[str, int | None]) -> list[News]:
             for code, record in missed.values_list("table__code", "record"):
                 found[code].records.append(decode_record(record))
     return list(found.values())
-
-
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch

@@ -12,11 +12,13 @@ from django.utils.translation import gettext as _
 from games.accounts.models import User
 from games.engine import codec, new_seed, registry
 from games.engine.game import AnyGame
-from games.tables import events, seating, selectors, storage, turns, writer
-from games.tables.draft import Draft
+from games.tables import selectors
+from games.tables.commit import changes, writer
+from games.tables.commit.changes import Request
+from games.tables.decide import events, seating, turns
+from games.tables.decide.draft import Draft
+from games.tables.decide.state import Seat, TableState, Visibility
 from games.tables.models import Place, Table
-from games.tables.state import Seat, TableState, Visibility
-from games.tables.storage import Request
 from games.web import codes, limits, problems
 from games.web.text import clean_name
 
@@ -95,7 +97,7 @@ def open_table(
         for seat in seats:
             draft.add_seat(seat)
         try:
-            return storage.create(draft)
+            return changes.create(draft)
         except IntegrityError:
             if not Table.objects.filter(code=draft.table.code).exists():
                 raise

@@ -9,3 +9,7 @@ match_ended = Signal()
 
 # Sent with `commits` once they are durable, on the thread that wrote them.
 committed = Signal()
+
+# Sent with an exact `code` that was typed in the lobby and is no table's. A receiver returns the
+# path of the page that it leads to, or None.
+finding_code = Signal()

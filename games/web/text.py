@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -28,6 +29,17 @@ def clean_text(text: str, *, max_length: int) -> str:
 
 def clean_name(name: str) -> str:
     return clean_text(name, max_length=limits.NAME_LENGTH)
+
+
+def distinct_name(wanted: str, *, beside: Iterable[str]) -> str:
+    """Adds a number if another has the name, and stays within a name's length."""
+    taken = {name.casefold() for name in beside}
+    name, number = wanted, 1
+    while name.casefold() in taken:
+        number += 1
+        suffix = f" {number}"
+        name = wanted[: limits.NAME_LENGTH - len(suffix)].rstrip() + suffix
+    return name
 
 
 def validate_name(name: str) -> None:

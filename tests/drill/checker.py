@@ -10,8 +10,8 @@ import psycopg
 from games.engine import Setup, codec
 from games.engine.game import IllegalMove
 from games.engine.play import Playthrough
-from games.tables.records import Record, decode_record
-from games.tables.state import TableState, decode_table
+from games.tables.commit.records import Record, decode_record
+from games.tables.decide.state import TableState, decode_table
 
 
 @dataclass

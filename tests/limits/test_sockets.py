@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from games.tables.messages import NO_SUCH_TABLE, OVER_LIMIT
+from games.tables.wire.messages import NO_SUCH_TABLE, OVER_LIMIT
 from games.web import limits
 from tests.support.players import ok, refusal
 

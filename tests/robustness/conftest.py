@@ -1,18 +1,18 @@
 import re
-from contextlib import ExitStack
 
 import pytest
 from django.contrib.contenttypes.models import ContentType
 
-from games.accounts import links
-from games.history import ledger
+from games.accounts.access import links
 from games.history.models import Match, Season
+from games.history.stats import ledger
 from games.nights.models import Night
 from games.tables.models import Table
 from not_another_zombie.models import Box
+from tests.robustness import routes
 from tests.robustness.world import World
 from tests.support import parts
-from tests.support.server import QUICK_PASSWORDS, Server
+from tests.support.server import shared_server
 
 # What these check does not depend on the database.
 ON_SQLITE_ONLY = ["test_roles.py", "test_generated_client.py", "test_chaotic_night.py"]
@@ -22,26 +22,21 @@ collect_ignore = ON_SQLITE_ONLY if parts.ON_POSTGRES else []
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
     """Not the one that other tests share, since these fill it with rubbish."""
-    settings = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_BOT_SECONDS": 0, **QUICK_PASSWORDS}
-    with ExitStack() as stack:
-        if parts.ON_POSTGRES:
-            settings["DATABASE_URL"] = parts.new_database(parts.shared_postgres_url())
-            settings["REDIS_URL"] = stack.enter_context(parts.Redis()).url
-        running = stack.enter_context(Server(tmp_path_factory.mktemp("server"), **settings))
+    with shared_server(tmp_path_factory.mktemp("server"), GAMENIGHT_BOT_SECONDS=0) as running:
         yield running
-        assert "Traceback" not in running.log, running.log
 
 
 @pytest.fixture(scope="package")
 def served_world(server):
     link = parts.wait_until(lambda: re.search(r"/account/link/\S+", server.log), what="the link")
-    return World(server.anonymous, owner_link=link[0]).furnish()
+    return routes.furnished(World(server.anonymous, owner_link=link[0]))
 
 
 @pytest.fixture
 def world(api):
     """In this process, where each request can be undone."""
-    world = World(api.anonymous, owner_link=links.new_link(user=None).url).furnish()
+    world = World(api.anonymous, owner_link=links.new_link(user=None).url)
+    routes.furnished(world, beside_database=True)
     Box.objects.create()
     # Or else every request that reads ratings would work them out, and have that undone.
     ledger.advance()

@@ -13,6 +13,7 @@ from config import routing, urls
 from games.web import problems, views
 from tests.robustness import routes
 from tests.robustness.conformance import breaches, path_values
+from tests.robustness.routes.rows import SIGN_IN, fill
 from tests.robustness.world import ROLES, undone
 from tests.support.players import ok
 
@@ -70,7 +71,7 @@ def outcome(response):
     if response.headers.get("content-type") == problems.CONTENT_TYPE:
         return response.json()["code"]
     if urlsplit(response.headers.get("location", "")).path.endswith(("/sign-in/", "/login/")):
-        return routes.SIGN_IN
+        return SIGN_IN
     return response.status_code
 
 
@@ -118,6 +119,6 @@ def test_each_role_gets_what_the_table_says_on_sockets(served_world, proof):
                 if "night" in first:
                     assert bool(first["night"]["your_table"]) == (role in seats), role
                 for message, outcomes in exchanges:
-                    socket.send(**routes.fill(message, values))
+                    socket.send(**fill(message, values))
                     answer = socket.next("error", outcomes[role])
                     assert answer.get("code", answer["type"]) == outcomes[role], (message, role)

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
@@ -141,3 +142,22 @@ class Server:
     def _is_up(self):
         assert self.process.poll() is None, f"The server ended:\n{self.log}"
         return parts.listening(self.port)
+
+
+@contextmanager
+def own_server(folder, **environment):
+    """A running server, on the database that GAMENIGHT_TEST_ON chooses."""
+    with ExitStack() as stack:
+        backing = {}
+        if parts.ON_POSTGRES:
+            backing["DATABASE_URL"] = parts.new_database(parts.shared_postgres_url())
+            backing["REDIS_URL"] = stack.enter_context(parts.Redis()).url
+        yield stack.enter_context(Server(folder, **backing | environment))
+
+
+@contextmanager
+def shared_server(folder, **environment):
+    """One for many tests: it has no limits of rate, and must end without having crashed."""
+    with own_server(folder, GAMENIGHT_THROTTLE="off", **QUICK_PASSWORDS, **environment) as running:
+        yield running
+        assert "Traceback" not in running.log, running.log

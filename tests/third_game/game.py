@@ -9,7 +9,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from games.engine import BotLevel, Event, Game, Move, Options, Step, Value, gettext_noop, rank
+from games.engine import BotLevel, Event, Game, Move, Options, Transition, Value, gettext_noop, rank
 
 
 class GraveOptions(Options, frozen=True):
@@ -97,7 +97,9 @@ class GraveDigger(Game[GraveOptions, State]):
         treasure, *empty = chance.shuffled(graves)
         clues = tuple(chance.choice(empty) for _ in seats)
         yard = Graveyard(undug=tuple(graves), diggers=tuple(seats), turn=setup.first_seat)
-        return Step(State(yard, treasure, clues), [Whispered(seat, clues[seat]) for seat in seats])
+        return Transition(
+            State(yard, treasure, clues), [Whispered(seat, clues[seat]) for seat in seats]
+        )
 
     def to_act(self, state):
         return state.yard.turn if state.yard.winner is None else None
@@ -116,7 +118,7 @@ class GraveDigger(Game[GraveOptions, State]):
             turn=next_digger(state.yard),
             winner=seat if found else None,
         )
-        return Step(replace(state, yard=yard), [Dug(seat, move.grave, found)])
+        return Transition(replace(state, yard=yard), [Dug(seat, move.grave, found)])
 
     def leave(self, state, seat, chance):
         diggers = tuple(digger for digger in state.yard.diggers if digger != seat)
@@ -126,7 +128,7 @@ class GraveDigger(Game[GraveOptions, State]):
             turn=next_digger(state.yard) if seat == state.yard.turn else state.yard.turn,
             winner=diggers[0] if len(diggers) == 1 else None,
         )
-        return Step(replace(state, yard=yard))
+        return Transition(replace(state, yard=yard))
 
     def result(self, state):
         yard, seats = state.yard, range(len(state.clues))

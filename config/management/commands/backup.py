@@ -7,9 +7,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from config import startup
 from config.backups import archive
 from config.backups.dump import dump
+from config.serving import startup
 
 
 class Command(BaseCommand):

@@ -5,10 +5,11 @@ from typing import IO, Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from config import environment, startup
+from config import environment
 from config.backups import archive
 from config.backups.load import holds_data, load
-from config.roll import open_roll
+from config.serving import startup
+from config.serving.processes import open_roll
 
 
 class Command(BaseCommand):

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connections
 
-from config import startup
-from games.accounts import owner
+from config.serving import startup
+from games.accounts.access import owner
 from games.web import address
 
 ALL_INTERFACES = "0.0.0.0"
@@ -36,7 +36,7 @@ class Command(BaseCommand):
         connections.close_all()
 
         from config.asgi import application
-        from config.server import BoundedServer
+        from config.serving.server import BoundedServer
 
         interface = host.replace(":", r"\:")
         server = BoundedServer(

@@ -10,7 +10,8 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from games.accounts import roles, services, staff
+from games.accounts import services, staff
+from games.accounts.access import roles
 from games.accounts.models import User, username_key
 from games.accounts.roster.errors import RosterError
 from games.accounts.roster.reading import Entry, Roster

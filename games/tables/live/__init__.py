@@ -1,1 +1,1 @@
-"""The realtime layer: sockets, and how committed changes reach them in every process."""
+"""The table's and the lobby's sockets, who is at them, and what they are sent."""

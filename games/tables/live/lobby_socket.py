@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 
-from games.tables import messages, selectors, snapshots
-from games.tables.live import runtime
-from games.tables.live.feeds import FeedSocket
+from games.realtime.feeds import FeedSocket
+from games.realtime.messages import as_text
+from games.tables import selectors
+from games.tables.live.delivery import LOBBY
+from games.tables.wire import messages, snapshots
 
 
 class LobbySocket(FeedSocket):
     async def enter(self) -> None:
-        await self.follow(runtime.LOBBY, _read)
+        await self.follow(LOBBY, _read)
 
 
 def _read() -> Callable[[int | None], str]:
     tables = [snapshots.summary(table) for table in selectors.lobby_tables()]
-    text = messages.text(messages.LobbyMessage(tables))
+    text = as_text(messages.LobbyMessage(tables))
     return lambda user_id: text

@@ -5,14 +5,18 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from games.tables import cache, messages, presence, selectors
-from games.tables.live import background, bus
-from games.tables.records import Record
-from games.tables.snapshots import Rendering
-from games.tables.state import TableState
+from games.realtime import background, bus
+from games.realtime.messages import as_text
+from games.tables import selectors
+from games.tables.commit import cache
+from games.tables.commit.records import Record
+from games.tables.decide.state import TableState
+from games.tables.live import presence
+from games.tables.wire import messages
+from games.tables.wire.snapshots import TableRendering
 
 if TYPE_CHECKING:
-    from games.tables.live.sockets import Socket
+    from games.realtime.sockets import Socket
 
 # A crowd's arrival is told once, not once for each of them to all the others.
 PRESENCE_DELAY_SECONDS = 0.3
@@ -40,7 +44,7 @@ class Room:
             return
         records = [record for record in records if record.version > known.version]
         current = records and records[-1].version == table.version
-        rendering = Rendering(table, view=records[-1].view if current else None)
+        rendering = TableRendering(table, view=records[-1].view if current else None)
         public_events = _encode([event for record in records for event in record.events])
         insiders = {seat.holder_id for seat in table.seats}
         secrets = [record for record in records if record.seat_events]
@@ -63,7 +67,7 @@ class Room:
         user_id = self.readers[socket] = socket.identity.caller.user_id
         presence.arrive(self.code, user_id)
         _presence_changes.add(self.code)
-        socket.push(messages.snapshot_text(Rendering(self.table).for_reader(user_id)))
+        socket.push(messages.snapshot_text(TableRendering(self.table).for_reader(user_id)))
 
     def dismiss(self, socket: "Socket") -> None:
         if socket in self.readers:
@@ -81,7 +85,7 @@ class Room:
                 for number, seat in enumerate(table.seats)
                 if seat.bot_level or presence.is_present(self.code, seat.holder_id)
             ]
-            self.tell(messages.text(messages.PresenceMessage(seats, presence.spectators(table))))
+            self.tell(as_text(messages.PresenceMessage(seats, presence.spectators(table))))
 
 
 def hold(code: str) -> Room:

@@ -7,12 +7,16 @@ from typing import Any
 import msgspec
 from django.utils.translation import gettext as _
 
-from games.tables import messages, selectors, services, talk, turns, writer
-from games.tables.live import background, identity, rooms, runtime
-from games.tables.live.sockets import Socket
-from games.tables.snapshots import Rendering
-from games.tables.state import TableState
-from games.tables.storage import Outcome, Request
+from games.realtime import background, identity, runtime
+from games.realtime.sockets import Socket
+from games.tables import selectors, services
+from games.tables.commit import writer
+from games.tables.commit.changes import Outcome, Request
+from games.tables.decide import turns
+from games.tables.decide.state import TableState
+from games.tables.live import delivery, rooms, talk
+from games.tables.wire import messages
+from games.tables.wire.snapshots import TableRendering
 from games.web import codes, problems
 
 
@@ -74,10 +78,10 @@ class TableSocket(Socket):
         )
         if not outcome.changed:
             await self._reach(outcome.table)
-            self.push(messages.snapshot_text(Rendering(self.table).for_reader(user_id)))
+            self.push(messages.snapshot_text(TableRendering(self.table).for_reader(user_id)))
 
     async def _talk(self, speak: Any) -> None:
-        runtime.tell(self.table.code, await background.query(speak, self.table))
+        delivery.tell(self.table.code, await background.query(speak, self.table))
 
     async def _take_place(self, room: rooms.Room) -> None:
         room.admit(self)

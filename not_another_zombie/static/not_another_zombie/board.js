@@ -11,7 +11,6 @@ import { reasonForDraw } from "./words.js";
 export { describe, describeMove, guide, headline, summary } from "./words.js";
 
 // These two are about dice.
-export const hiddenReactions = ["one_more", "stop"];
 
 export function createBoard(root, shell) {
   const layout = h("div", { class: "nz-layout" });

@@ -1,6 +1,6 @@
 import pytest
 
-from games.engine import BotLevel, Game, Move, Options, Step, Value, arena, rank
+from games.engine import BotLevel, Game, Move, Options, Transition, Value, arena, rank
 
 HERE = "tests.games.engine.test_arena"
 
@@ -46,7 +46,7 @@ class HighestCall(Game):
     bots = tuple(BotLevel(bot.__name__, "", "", (), bot) for bot in (low, high, erratic))
 
     def setup(self, setup, chance):
-        return Step(Calls(setup.players, (9,) if setup.options.first_wins else ()))
+        return Transition(Calls(setup.players, (9,) if setup.options.first_wins else ()))
 
     def to_act(self, state):
         return len(state.numbers) if len(state.numbers) < state.players else None
@@ -55,7 +55,7 @@ class HighestCall(Game):
         return [Call(0), Call(1)]
 
     def apply(self, state, move, chance):
-        return Step(Calls(state.players, (*state.numbers, move.number)))
+        return Transition(Calls(state.players, (*state.numbers, move.number)))
 
     def view(self, state):
         return state

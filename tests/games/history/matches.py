@@ -3,16 +3,17 @@
 from random import Random
 
 from games.engine import codec
-from games.history import ledger
 from games.history.models import Career, Match, Rating
-from games.tables import services, staff, turns
+from games.history.stats import ledger
+from games.tables import interventions, services
+from games.tables.decide import turns
 from tests.support.players import DICE
 
 
 def start(users, game=DICE, **settings):
     seats = [services.seat_for(user) for user in users]
     table = services.open_table(game=game, seats=seats, host_id=users[0].pk, **settings)
-    return staff.start(code=table.code, first_seat=0)
+    return interventions.start(code=table.code, first_seat=0)
 
 
 def move(table, users, *, times=1_000):

@@ -6,10 +6,11 @@ from games.accounts import services as accounts
 from games.accounts import signals
 from games.accounts import staff as accounts_staff
 from games.engine import commitment, registry
-from games.history import ledger, selectors
+from games.history import selectors
 from games.history.models import Match, Participant, RatingLine
 from games.history.services import void_match
-from games.tables import services, staff
+from games.history.stats import ledger
+from games.tables import interventions, services
 from games.tables.models import Table
 from tests.games.history.matches import figures, move, played, start, stored, walkover
 from tests.support.players import CARDS, DICE
@@ -31,7 +32,7 @@ def test_a_match_keeps_its_set_up_and_result_through_a_rematch(people):
 
 def test_a_closed_table_leaves_an_abandoned_match_that_counts_for_nothing(people):
     table = start(people[:2])
-    staff.close(code=table.code)
+    interventions.close(code=table.code)
     match = stored(table)
     assert (match.status, match.ranks, match.rated) == ("abandoned", None, False)
     assert figures(people[:2]) == [([], [])] * 2
@@ -44,7 +45,7 @@ def test_outcomes(people):
         (2, "loss", True),
         (3, "loss", True),
     ]
-    level = stored(staff.call_time(code=start(people[:2]).code))
+    level = stored(interventions.call_time(code=start(people[:2]).code))
     assert [player.outcome for player in level.participants.all()] == ["draw", "draw"]
 
 
@@ -75,7 +76,7 @@ def test_results_leave_out_void_and_unfinished_matches(people):
 
 def test_renaming_reaches_old_matches(people):
     match = walkover(people[:2])
-    staff.close(code=match.table_id)
+    interventions.close(code=match.table_id)
     accounts.rename(user=people[1], display_name="Polite")
     assert [player.name for player in match.participants.all()] == ["Ana", "Polite"]
 
@@ -83,9 +84,9 @@ def test_renaming_reaches_old_matches(people):
 def test_renaming_a_companion_reaches_the_match(people, django_capture_on_commit_callbacks):
     code = services.create_table(user=people[0], game=DICE).code
     services.add_companion(code=code, user=people[0], name="Rude")
-    match = stored(staff.start(code=code))
+    match = stored(interventions.start(code=code))
     with django_capture_on_commit_callbacks(execute=True):
-        staff.rename_seat(code=code, seat=1, name="Polite")
+        interventions.rename_seat(code=code, seat=1, name="Polite")
     assert [player.name for player in match.participants.all()] == ["Ana", "Polite"]
 
 
@@ -125,6 +126,6 @@ def test_a_persons_export_has_their_matches_but_no_live_seed(people, clerk):
 
 
 def test_guests_who_played_are_listed_so_that_they_do_not_expire(people):
-    staff.close(code=walkover(people[:2]).table_id)
+    interventions.close(code=walkover(people[:2]).table_id)
     answers = signals.listing_participants.send(None)
     assert {row["user_id"] for _, rows in answers for row in rows} == {p.pk for p in people[:2]}

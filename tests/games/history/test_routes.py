@@ -6,8 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from games.engine import registry
 from games.history import api as routes
-from games.history import ledger
 from games.history.models import Match
+from games.history.stats import ledger
 from games.tables import services
 from tests.games.history.matches import move, played, start, stored, walkover
 from tests.support.players import CARDS, DICE, ok, refusal

@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from games.engine import codec, commitment, registry
 from games.history import verification
-from games.tables import services, staff
+from games.tables import interventions, services
 from tests.games.history.matches import move, played, start, stored, walkover
 from tests.support.players import CARDS, DICE
 
@@ -25,9 +25,9 @@ def run(*arguments):
 def test_every_way_to_end_a_match_verifies(people, game):
     assert verdict(played(people[:2], game)) == "verified"
     assert verdict(walkover(people, game)) == "verified"
-    for end in (staff.call_time, staff.close):
+    for end in (interventions.call_time, interventions.close):
         table = start(people, game)
-        staff.set_paused(code=table.code, paused=True)
+        interventions.set_paused(code=table.code, paused=True)
         move(services.leave_table(code=table.code, user=people[2]), people, times=1)
         end(code=table.code)
         assert verdict(stored(table)) == "verified"
@@ -68,7 +68,7 @@ TAMPERING = {
 def test_a_downloaded_record_verifies_without_the_database_and_tampering_is_caught(
     people, tmp_path, django_assert_num_queries
 ):
-    table = staff.call_time(code=move(start(people[:2]), people, times=15).code)
+    table = interventions.call_time(code=move(start(people[:2]), people, times=15).code)
     text, file = (
         json.dumps(codec.to_json_value(verification.record_of(stored(table)))),
         tmp_path / "match.json",
@@ -94,7 +94,7 @@ def test_a_stacked_deck_is_caught(people):
 
 
 def test_a_match_of_older_rules_is_not_called_a_cheat(people, monkeypatch):
-    match = stored(staff.call_time(code=start(people[:2]).code))
+    match = stored(interventions.call_time(code=start(people[:2]).code))
     game = type(registry.get(DICE))
     monkeypatch.setattr(game, "rules_version", match.rules_version + 1)
     assert verdict(match) == "verified"

@@ -3,7 +3,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from games.accounts import links, selectors
+from games.accounts import selectors
+from games.accounts.access import links
 from games.accounts.management import prepare_database
 from games.accounts.models import username_key
 from games.web import address

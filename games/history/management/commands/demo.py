@@ -5,7 +5,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from tqdm import trange
 
 from games.engine import registry
-from games.history import demo, ledger
+from games.history import demo
+from games.history.stats import ledger
 
 MOST_MATCHES = 10_000
 

@@ -1,6 +1,6 @@
 // On the page of a night's table: takes the phone to its next table, and at last to the podium.
 
-import { h, icon } from "../js/dom.js";
+import { h, icon, pageData } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
 import { toast } from "../js/notify.js";
 import { goToTable, watchNight } from "./feed.js";
@@ -25,7 +25,7 @@ function card(night) {
   ];
 }
 
-export function follow(nightCode, tableCode) {
+function follow(nightCode, tableCode) {
   const cards = ["result", "closed"].map((id) =>
     part(id).appendChild(h("div", { class: "notice good stack", hidden: true })),
   );
@@ -56,3 +56,5 @@ export function follow(nightCode, tableCode) {
 
   watchNight(nightCode, draw, { quiet: true });
 }
+
+follow(document.querySelector("meta[name=night]").content, pageData("table-config").code);

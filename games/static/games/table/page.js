@@ -80,9 +80,6 @@ function draw(table, { link, module }) {
   advice.draw(table);
   alertTurn(table, live);
   if (before && before.status !== table.status) scrollTo(0, 0);
-  if (!before && table.night) {
-    import("../nights/follow.js").then(({ follow }) => follow(table.night, table.code));
-  }
   before = table;
 }
 

@@ -1,0 +1,1 @@
+"""One server process: how it starts, takes connections and reports on itself."""

@@ -1,0 +1,166 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import RedirectView
+
+from games.accounts import selectors, signals, staff
+from games.accounts.access import roles
+from games.accounts.access.authentication import signed_in_user
+from games.accounts.admin import forms, pages
+from games.accounts.models import User
+from games.web.admin import StrictAdmin
+
+admin.site.login_form = forms.AdminSignInForm
+admin.site.index_title = _("Admin")
+admin.site.enable_nav_sidebar = False
+# The site's own page keeps the device signed in, and limits guesses at the old password.
+admin.site.password_change = RedirectView.as_view(pattern_name="change-password")  # type: ignore[method-assign,assignment]
+# Three roles stand in for groups and permissions.
+admin.site.unregister(Group)
+
+
+class KindFilter(admin.SimpleListFilter):
+    title = _("kind")
+    parameter_name = "kind"
+    KINDS: dict[str, tuple[Any, dict[str, Any]]] = {
+        "member": (_("Members"), {"is_guest": False}),
+        "new": (_("Members who never signed in"), {"is_guest": False, "last_login": None}),
+        "guest": (_("Guests"), {"is_guest": True}),
+        "helper": (_("Helpers"), {"is_helper": True}),
+        "staff": (_("Staff"), {"is_staff": True}),
+        "inactive": (_("Deactivated"), {"is_active": False}),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [(kind, label) for kind, (label, _filters) in self.KINDS.items()]
+
+    def queryset(self, request: HttpRequest, people: QuerySet[User]) -> QuerySet[User]:
+        kind = self.KINDS.get(self.value() or "")
+        return people.filter(**kind[1]) if kind else people
+
+
+@admin.register(User)
+class PersonAdmin(StrictAdmin, UserAdmin):
+    """Deleting a person here erases them, which leaves other players' history whole."""
+
+    form = forms.PersonForm
+    add_form = forms.NewPersonForm
+    add_form_template = None
+    list_display = ("display_name", "login", "kind")
+    list_filter = (KindFilter,)
+    search_fields = ("display_name", "username_key", "email")
+    ordering = ("-pk",)
+    filter_horizontal = ()
+    actions = ("print_codes", "deactivate", "activate")
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    @admin.display(description=_("username"), ordering="username_key")
+    def login(self, user: User) -> str | None:
+        return None if user.is_guest else user.username
+
+    @admin.display(description=_("kind"))
+    def kind(self, user: User) -> str:
+        if not user.is_active:
+            return gettext("Deactivated")
+        player = gettext("Guest") if user.is_guest else gettext("Member")
+        return (player, gettext("Helper"), gettext("Staff"), gettext("Owner"))[roles.rank(user)]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return selectors.people()
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        details = ["username", "display_name", "email"]
+        rights = ["is_helper", "is_staff", "is_superuser"]
+        if not signed_in_user(request).is_superuser:
+            rights = ["is_helper"]
+        if obj is None:
+            details += ["password1", "password2"]
+        else:
+            rights = ["is_active", *rights, "date_joined", "last_login"]
+            details = details[1:] if obj.is_guest else details
+        return [(None, {"fields": details}), (_("Access"), {"fields": rights})]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        # An owner cannot step down alone, so a store always keeps one.
+        own = ["is_active", "is_staff", "is_superuser"] if obj == request.user else []
+        return [*own, "date_joined", "last_login"]
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        outranks = obj is None or roles.may_manage(signed_in_user(request), obj)
+        return outranks and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return obj != request.user and self.has_change_permission(request, obj)
+
+    def save_model(self, request: HttpRequest, user: User, form: Any, change: bool) -> None:
+        super().save_model(request, user, form, change)
+        if change and "display_name" in form.changed_data:
+            signals.renamed.send(User, user=user)
+        # Whoever was let into the account by a link must not be promoted along with it.
+        if change and user.is_staff and {"is_staff", "is_superuser"} & set(form.changed_data):
+            user.sign_out_everywhere()
+
+    def get_deleted_objects(self, people: Any, request: HttpRequest) -> Any:
+        refused = {str(user) for user in people if not self.has_delete_permission(request, user)}
+        return [str(user) for user in people], {}, refused, []
+
+    def delete_model(self, request: HttpRequest, user: User) -> None:
+        staff.erase(by=signed_in_user(request), user=user)
+
+    def delete_queryset(self, request: HttpRequest, people: QuerySet[User]) -> None:
+        for user in people:
+            self.delete_model(request, user)
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> Any:
+        user = self.get_object(request, id)
+        if user == request.user:
+            return redirect("change-password")
+        if user and user.is_guest:
+            messages.error(request, _("A guest has no password. Give them a sign-in link."))
+            return redirect("admin:accounts_user_change", user.pk)
+        return super().user_change_password(request, id, form_url)
+
+    @admin.action(description=_("Print sign-in codes"), permissions=["change"])
+    def print_codes(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse:
+        return pages.code_sheet(request, people)
+
+    @admin.action(description=_("Deactivate"), permissions=["change"])
+    def deactivate(self, request: HttpRequest, people: QuerySet[User]) -> None:
+        self._set_active(request, people, active=False)
+
+    @admin.action(description=_("Activate"), permissions=["change"])
+    def activate(self, request: HttpRequest, people: QuerySet[User]) -> None:
+        self._set_active(request, people, active=True)
+
+    def _set_active(self, request: HttpRequest, people: QuerySet[User], *, active: bool) -> None:
+        allowed = [user for user in people if self.has_delete_permission(request, user)]
+        for user in allowed:
+            staff.set_active(by=signed_in_user(request), user=user, active=active)
+        messages.success(request, _("Accounts changed: %(count)d.") % {"count": len(allowed)})
+        if len(allowed) < len(people):
+            messages.warning(request, _("Your own account, and any above yours, were left alone."))
+
+    def get_urls(self) -> list[URLPattern]:
+        routes: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
+            "import": ("import/", pages.import_roster),
+            "codes": ("codes/", pages.codes),
+            "link": ("<int:user_id>/link/", pages.link),
+            "sign_out": ("<int:user_id>/sign-out/", pages.sign_out),
+            "revoke": ("<int:user_id>/sign-out/<int:device_id>/", pages.sign_out),
+            "export": ("<int:user_id>/export/", pages.export),
+        }
+        own = [
+            path(route, self.admin_site.admin_view(view), name=f"accounts_user_{name}")
+            for name, (route, view) in routes.items()
+        ]
+        return own + super().get_urls()

@@ -1,0 +1,1 @@
+"""What clients send to history and get from it."""

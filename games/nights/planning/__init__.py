@@ -1,0 +1,1 @@
+"""The arithmetic of a night: who sits with whom, and who gets what. Plain Python."""

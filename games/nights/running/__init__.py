@@ -1,0 +1,1 @@
+"""The acts that change a night. Each happens under the night's lock."""

@@ -1,0 +1,164 @@
+"""What hosts do with rounds and their matches."""
+
+from typing import Any, Literal
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.accounts.models import User
+from games.engine import codec
+from games.history import services as history
+from games.nights import selectors
+from games.nights.models import Night, Round, RoundTable
+from games.nights.running import audit, lineup
+from games.nights.running.locking import hosting
+from games.tables import interventions
+from games.tables import services as tables
+from games.web import codes, problems
+from games.web.problems import Problem
+
+TURN_SECONDS = 60
+MOST_ROUNDS = 100
+
+# What a new round does about matches that are still being played.
+Unfinished = Literal["refuse", "call_time", "play_on"]
+
+
+def create_round(
+    *,
+    code: str,
+    by: User,
+    game: str,
+    options: dict[str, Any] | None = None,
+    start: bool = True,
+    turn_seconds: int | None = TURN_SECONDS,
+    table_size: int | None = None,
+    finalists: int | None = None,
+    unfinished: Unfinished = "refuse",
+    number: int | None = None,
+) -> Round:
+    """Seats everyone who is here, in place of any draft. `number` is what the caller expects."""
+    with hosting(code, by) as night:
+        rules = tables.find_game(game)
+        chosen = codec.to_json_value(tables.parse_options(rules, options))
+        if number is not None and number != night.rounds.count() + 1:
+            raise Problem("stale_round", _("That round has been seated already. Look again."))
+        if draft := selectors.draft_of(night):
+            lineup.clear(draft)
+            draft.delete()
+        _make_way(night, by, unfinished)
+        round = night.rounds.create(
+            number=night.rounds.count() + 1,
+            game=rules.slug,
+            options=chosen,
+            turn_seconds=turn_seconds,
+            table_size=table_size,
+            finalists=finalists,
+        )
+        if round.number > MOST_ROUNDS:
+            detail = _("A night has at most %(count)d rounds.") % {"count": MOST_ROUNDS}
+            raise Problem("too_many_rounds", detail)
+        _require_two(len(lineup.available(selectors.evening(night))))
+        lineup.seat_everyone(night, round)
+        if start:
+            _start(night, round, by)
+        else:
+            audit.record(night, by, "drafted", round=round.number)
+        return round
+
+
+def start_round(*, code: str, by: User, number: int) -> None:
+    with hosting(code, by) as night:
+        round = _draft(night, number)
+        _require_two(night.attendees.filter(placements__table__round=round).count())
+        for table in round.tables.all():
+            lineup.mirror(table)
+        _start(night, round, by)
+
+
+def move_player(
+    *, code: str, by: User, number: int, player: int, table: int, swap_with: int | None = None
+) -> None:
+    with hosting(code, by) as night:
+        round = _draft(night, number)
+        attendee = selectors.find_attendee(night, player)
+        other = None if swap_with is None else selectors.find_attendee(night, swap_with)
+        if (target := round.tables.filter(number=table).first()) is None:
+            raise problems.invalid("table", _("This round has no table with that number."))
+        source = round.tables.filter(placements__attendee=attendee).first()
+        lineup.move(round, attendee, target, swap=other)
+        audit.record(night, by, "moved", player=attendee, table=target)
+        if other:
+            audit.record(night, by, "moved", player=other, table=source)
+
+
+def discard_round(*, code: str, by: User, number: int) -> None:
+    with hosting(code, by) as night:
+        discard(night, _draft(night, number), by)
+
+
+def end_round(*, code: str, by: User, number: int) -> None:
+    """Every match of it that is still being played ends, ranked as it stands."""
+    with hosting(code, by) as night:
+        call_time(night, by, only=selectors.find_round(night, number))
+
+
+def void_match(*, code: str, by: User, table: str, reason: str = "") -> None:
+    """A match in play is abandoned. Either way it earns no points and no rating."""
+    with hosting(code, by, even_if_ended=True) as night:
+        played = RoundTable.objects.filter(round__night=night).exclude(status="waiting")
+        if (found := played.filter(table_id=codes.normalize(table) or "").first()) is None:
+            raise problems.not_found(_("No match of this night was played at that table."))
+        if found.status == "playing":
+            interventions.close(code=found.code)
+        assert found.match_id is not None
+        history.void_match(match_id=found.match_id)
+        audit.record(night, by, "voided", table=found, note=reason)
+
+
+def call_time(night: Night, by: User, *, only: Round | None = None) -> None:
+    playing = [t for t in selectors.playing_tables(night) if only in (None, t.round)]
+    for table in playing:
+        interventions.call_time(code=table.code)
+    for number in sorted({table.round.number for table in playing}):
+        audit.record(night, by, "called_time", round=number)
+
+
+def discard(night: Night, draft: Round, by: User) -> None:
+    audit.record(night, by, "discarded", round=draft.number)
+    lineup.clear(draft)
+    draft.delete()
+
+
+def _make_way(night: Night, by: User, unfinished: Unfinished) -> None:
+    if unfinished == "call_time":
+        call_time(night, by)
+    elif unfinished == "refuse" and selectors.playing_tables(night).exists():
+        detail = _("A round is still being played. Wait for it, or end it on time.")
+        raise Problem("round_in_progress", detail)
+
+
+def _require_two(people: int) -> None:
+    if people < 2:
+        detail = _("A round needs at least two people who are here and not in a match.")
+        raise Problem("not_enough_players", detail)
+
+
+def _draft(night: Night, number: int) -> Round:
+    round = selectors.find_round(night, number)
+    if round.started_at:
+        raise Problem("already_started", _("That round has already started."))
+    return round
+
+
+def _start(night: Night, round: Round, by: User) -> None:
+    for table in round.tables.all():
+        round.tables.filter(pk=table.pk).update(status="playing")
+        if night.paused:
+            interventions.set_paused(code=table.code, paused=True)
+        round.tables.filter(pk=table.pk).update(
+            match_id=interventions.start(code=table.code).match_id
+        )
+    round.started_at = timezone.now()
+    round.save()
+    audit.record(night, by, "started", round=round.number)

@@ -1,0 +1,1 @@
+"""What clients send to a night and get from it."""

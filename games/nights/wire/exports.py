@@ -1,0 +1,82 @@
+"""A night's spreadsheets, and one person's own part in all nights."""
+
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from django.utils.translation import gettext as _
+
+from games.accounts.models import User
+from games.nights import selectors
+from games.nights.models import Act, Attendee, Night, Placement
+from games.nights.wire import snapshots
+from games.store.spreadsheet import csv_response
+
+
+def standings_csv(night: Night) -> StreamingHttpResponse:
+    evening = selectors.evening(night)
+    rounds = [round for round in evening.rounds.values() if round.started_at]
+    points = {
+        (table.round_id, placed.player): placed.points
+        for table in filter(evening.stands, evening.tables)
+        for placed in evening.placed[table.pk]
+    }
+    header = [_("Rank"), _("Name"), _("Points"), _("Wins"), _("Matches"), _("Opposition")]
+    header += [_("Place in the final")]
+    header += [_("Round %(number)d") % {"number": round.number} for round in rounds]
+    rows = [
+        [row.rank, row.name, row.points, row.wins, row.played, row.opposition, row.final_place]
+        + [points.get((round.pk, row.player)) for round in rounds]
+        for row in snapshots.standings(evening)
+    ]
+    return csv_response(f"standings-{night.code}.csv", header, rows)
+
+
+def attendance_csv(night: Night) -> StreamingHttpResponse:
+    played = {tally.player: tally.played for tally in selectors.evening(night).standings}
+    header = [_("Name"), _("Username"), _("Guest"), _("Family"), _("Own phone")]
+    header += [_("Checked in"), _("Left"), _("Status"), _("Matches")]
+    rows = [
+        [
+            attendee.name,
+            None if attendee.user.is_guest else attendee.user.username,
+            attendee.user.is_guest,
+            attendee.family,
+            attendee.has_phone,
+            attendee.checked_in_at,
+            attendee.left_at,
+            attendee.get_status_display(),
+            played.get(attendee.pk),
+        ]
+        for attendee in night.attendees.select_related("user")
+    ]
+    return csv_response(f"attendance-{night.code}.csv", header, rows)
+
+
+def personal_data(user: User) -> dict[str, Any]:
+    attendances = Attendee.objects.filter(user=user).select_related("night")
+    placements = list(Placement.objects.filter(attendee__user=user).select_related("table__round"))
+    acts = list(Act.objects.filter(player__user=user).order_by("pk"))
+    return {
+        "nights": [
+            {
+                "night": attendee.night.name,
+                "starts_at": attendee.night.starts_at,
+                "name": attendee.name,
+                "family": attendee.family,
+                "status": attendee.status,
+                "checked_in_at": attendee.checked_in_at,
+                "left_at": attendee.left_at,
+                "rounds": [
+                    {"round": each.table.round.number, "place": each.place, "points": each.points}
+                    for each in placements
+                    if each.attendee_id == attendee.pk
+                ],
+                "staff_acts": [
+                    {"at": act.at, "action": act.action, "note": act.note}
+                    for act in acts
+                    if act.player_id == attendee.pk
+                ],
+            }
+            for attendee in attendances
+        ]
+    }

@@ -1,0 +1,300 @@
+"""A night as clients are told of it."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import Literal
+
+import msgspec
+from django.utils.translation import gettext
+
+from games.engine import registry
+from games.nights import selectors
+from games.nights.models import Attendee, Night, Round, RoundTable
+from games.nights.running import audit
+from games.nights.selectors import Evening
+from games.tables.decide.state import decode_shell, decode_table
+from games.tables.models import Table
+from games.tables.wire.snapshots import AnyOptions, AnyView, Kind
+from games.web import address
+
+Presence = Literal["present", "away", "left", "removed"]
+TableStatus = Literal["waiting", "playing", "finished", "abandoned", "voided"]
+
+ACTS_ON_CONSOLE = 30
+
+_encode = msgspec.json.Encoder().encode
+
+
+class NightStanding(msgspec.Struct):
+    """`opposition` is what this player's opponents score in a match, on average."""
+
+    player: int
+    name: str
+    points: int
+    rank: int
+    wins: int
+    played: int
+    opposition: float
+    final_place: int | None
+    status: Presence
+
+
+class NightSeat(msgspec.Struct):
+    """`player` is null for a bot. `shared` seats are played on someone else's phone."""
+
+    seat: int
+    name: str
+    kind: Kind
+    player: int | None
+    left: bool
+    stand_in: bool
+    shared: bool
+    place: int | None
+    points: int | None
+
+
+class NightTable(msgspec.Struct):
+    code: str
+    round: int
+    number: int
+    game: str
+    is_final: bool
+    status: TableStatus
+    match_id: str | None
+    seats: list[NightSeat]
+
+
+class NightRound(msgspec.Struct):
+    number: int
+    status: Literal["draft", "playing", "finished"]
+    game: str
+    game_name: str
+    options: AnyOptions
+    turn_seconds: int | None
+    table_size: int | None
+    finalists: int | None
+    started_at: datetime | None
+    tables: list[str]
+
+
+class NightPlayer(msgspec.Struct):
+    player: int
+    name: str
+    status: Presence
+    family: str
+    has_phone: bool
+    checked_in_at: datetime
+
+
+class NightSummary(msgspec.Struct):
+    code: str
+    name: str
+    status: Literal["open", "ended"]
+    starts_at: datetime
+    ended_at: datetime | None
+    listed: bool
+    join_url: str
+
+
+class NightView(NightSummary):
+    """`round` is the last one. `tables` are its own, and any that earlier rounds still play."""
+
+    revision: int
+    paused: bool
+    present: int
+    round: NightRound | None
+    tables: list[NightTable]
+    standings: list[NightStanding]
+    # Last, so that `NightRendering` can encode all the rest once for every reader.
+    your_table: str | None = None
+    you: NightPlayer | None = None
+
+
+class NightConsole(msgspec.Struct):
+    """For staff. `rounds` and `tables` are the whole night's, and `log` its latest acts."""
+
+    night: NightView
+    players: list[NightPlayer]
+    rounds: list[NightRound]
+    tables: list[NightTable]
+    log: list[audit.NightAct]
+
+
+class LiveTable(msgspec.Struct):
+    """What any spectator may know of a match in play."""
+
+    code: str
+    to_act: int | None
+    options: AnyOptions
+    view: AnyView
+
+
+class NightMessage(msgspec.Struct, tag_field="type", tag="night"):
+    """Sent by /ws/v1/nights/{code}/ at first and after changes. `live` needs `?live=1`."""
+
+    night: NightView
+    live: list[LiveTable] | None
+
+
+class NightRendering:
+    """One reading of a night, for any number of readers."""
+
+    def __init__(self, night: Night, *, all_tables: bool = False) -> None:
+        self.evening = evening = selectors.evening(night)
+        wanted = evening.tables if all_tables else evening.current_tables
+        rows = Table.objects.filter(code__in=[table.code for table in wanted])
+        self._stored = dict(rows.values_list("code", "state"))
+        self.states = {code: decode_shell(state) for code, state in self._stored.items()}
+        self.by_user = {attendee.user_id: attendee for attendee in evening.attendees}
+        self.table_of = self._tables_by_user()
+        self.public = self._public()
+        self._head = _encode(self.public).removesuffix(b'null,"you":null}')
+
+    def for_reader(self, user_id: int | None) -> bytes:
+        table, you = self._private(user_id)
+        return b'%s%s,"you":%s}' % (self._head, _encode(table), _encode(you))
+
+    def message(self, user_id: int | None, *, live: bool) -> str:
+        moments = self._live if live else b"null"
+        return (
+            b'{"type":"night","night":%s,"live":%s}' % (self.for_reader(user_id), moments)
+        ).decode()
+
+    def console(self, user_id: int) -> NightConsole:
+        evening = self.evening
+        table, you = self._private(user_id)
+        return NightConsole(
+            night=msgspec.structs.replace(self.public, your_table=table, you=you),
+            players=[player(attendee) for attendee in evening.attendees],
+            rounds=[describe_round(evening, round) for round in evening.rounds.values()],
+            tables=[self._table(table) for table in evening.tables],
+            log=[audit.describe(act) for act in audit.acts(evening.night)[:ACTS_ON_CONSOLE]],
+        )
+
+    def _private(self, user_id: int | None) -> tuple[str | None, NightPlayer | None]:
+        if user_id is None:
+            return None, None
+        attendee = self.by_user.get(user_id)
+        return self.table_of.get(user_id), player(attendee) if attendee else None
+
+    def _tables_by_user(self) -> dict[int | None, str]:
+        """A person's own seat, or else one that their phone plays for someone."""
+        seats = [
+            (seat, state.code)
+            for state in self.states.values()
+            if state.status in ("waiting", "playing")
+            for seat in state.seats
+            if not seat.left
+        ]
+        held = {seat.holder_id: code for seat, code in seats}
+        return held | {seat.user_id: code for seat, code in seats}
+
+    def _public(self) -> NightView:
+        evening, night = self.evening, self.evening.night
+        return NightView(
+            **msgspec.structs.asdict(summary(night)),
+            revision=night.revision,
+            paused=night.paused,
+            present=sum(attendee.status == "present" for attendee in evening.attendees),
+            round=describe_round(evening, evening.last_round) if evening.last_round else None,
+            tables=[self._table(table) for table in evening.current_tables],
+            standings=standings(evening),
+        )
+
+    def _table(self, table: RoundTable) -> NightTable:
+        evening, state = self.evening, self.states[table.code]
+        results = {placed.player: placed for placed in evening.placed[table.pk]}
+        seats = []
+        for number, seat in enumerate(state.seats):
+            attendee = self.by_user.get(seat.user_id or 0)
+            result = results.get(attendee.pk) if attendee and evening.stands(table) else None
+            seats.append(
+                NightSeat(
+                    seat=number,
+                    name=attendee.name if attendee else seat.name,
+                    kind="bot" if seat.bot_level else "human",
+                    player=attendee.pk if attendee else None,
+                    left=seat.left,
+                    stand_in=seat.stand_in,
+                    shared=seat.holder_id not in (None, seat.user_id),
+                    place=result.place if result else None,
+                    points=result.points if result else None,
+                )
+            )
+        return NightTable(
+            code=table.code,
+            round=evening.rounds[table.round_id].number,
+            number=table.number,
+            game=state.slug,
+            is_final=table.is_final,
+            status="voided" if table.match_id in evening.voided else table.status,  # type: ignore[arg-type]
+            match_id=state.match_id,
+            seats=seats,
+        )
+
+    @cached_property
+    def _live(self) -> bytes:
+        playing = [code for code, state in self.states.items() if state.status == "playing"]
+        tables = [decode_table(self._stored[code]) for code in sorted(playing)]
+        return _encode(
+            [LiveTable(t.code, t.to_act, t.options, t.game.view(t.play)) for t in tables]
+        )
+
+
+def summary(night: Night) -> NightSummary:
+    return NightSummary(
+        code=night.code,
+        name=night.name,
+        status="ended" if night.ended_at else "open",
+        starts_at=night.starts_at,
+        ended_at=night.ended_at,
+        listed=night.listed,
+        join_url=address.public_url() + night.get_absolute_url(),
+    )
+
+
+def player(attendee: Attendee) -> NightPlayer:
+    return NightPlayer(
+        player=attendee.pk,
+        name=attendee.name,
+        status=attendee.status,  # type: ignore[arg-type]
+        family=attendee.family,
+        has_phone=attendee.has_phone,
+        checked_in_at=attendee.checked_in_at,
+    )
+
+
+def describe_round(evening: Evening, round: Round) -> NightRound:
+    own = [table for table in evening.tables if table.round_id == round.pk]
+    playing = any(table.status == "playing" for table in own)
+    installed = round.game in registry.slugs()
+    return NightRound(
+        number=round.number,
+        status="draft" if round.started_at is None else "playing" if playing else "finished",
+        game=round.game,
+        game_name=gettext(registry.get(round.game).name) if installed else round.game,
+        options=registry.complete_options(round.game, round.options),
+        turn_seconds=round.turn_seconds,
+        table_size=round.table_size,
+        finalists=round.finalists,
+        started_at=round.started_at,
+        tables=[table.code for table in own],
+    )
+
+
+def standings(evening: Evening) -> list[NightStanding]:
+    attendees = {attendee.pk: attendee for attendee in evening.attendees}
+    return [
+        NightStanding(
+            player=tally.player,
+            name=attendees[tally.player].name,
+            points=tally.points,
+            rank=tally.rank,
+            wins=tally.wins,
+            played=tally.played,
+            opposition=round(float(tally.opposition), 2),
+            final_place=tally.final_place,
+            status=attendees[tally.player].status,  # type: ignore[arg-type]
+        )
+        for tally in evening.standings
+    ]

@@ -1,0 +1,1 @@
+"""What every socket shares. It knows people, but no table, night or game."""

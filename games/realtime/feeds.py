@@ -1,0 +1,63 @@
+"""Sockets that follow a document, such as the lobby's list, and are sent it whenever it differs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from games.realtime import background
+from games.realtime.sockets import Socket
+
+# However many changes come in this time, the document is read and sent once.
+DELAY_SECONDS = 0.25
+
+_followers: dict[str, set["FeedSocket"]] = {}
+
+
+class FeedSocket(Socket):
+    """A subclass calls `follow` from `enter`. `runtime.refresh(topic)` says that it may differ."""
+
+    topic: str | None = None
+    sent: str | None = None
+
+    async def follow(self, topic: str, read: Callable[[], Callable[[int | None], str]]) -> None:
+        """`read` queries the database, and returns what words the document for one user id."""
+        self.topic, self.read = topic, read
+        _followers.setdefault(topic, set()).add(self)
+        word = await background.query(read)
+        if self.sent is None:
+            self.offer(word)
+        else:
+            # A refresh came in between, and it is not known which of the two is newer.
+            refresh(topic)
+
+    def offer(self, word: Callable[[int | None], str]) -> None:
+        text = word(self.identity.caller.user_id)
+        if text != self.sent:
+            self.sent = text
+            self.push(text)
+
+    def exit(self) -> None:
+        if self.topic is not None:
+            _followers[self.topic].remove(self)
+            if not _followers[self.topic]:
+                del _followers[self.topic]
+
+
+def refresh(topic: str) -> None:
+    if topic in _followers:
+        _stale.add(topic)
+
+
+def refresh_all() -> None:
+    for topic in _followers:
+        _stale.add(topic)
+
+
+async def _send(topics: set[Any]) -> None:
+    for topic in topics:
+        if followers := _followers.get(topic):
+            word = await background.query(next(iter(followers)).read)
+            for socket in followers:
+                socket.offer(word)
+
+
+_stale = background.Batcher(_send, DELAY_SECONDS)

@@ -1,0 +1,172 @@
+"""What every socket shares: sign-in, limits, errors, and an outbox that blocks nobody."""
+
+import asyncio
+import logging
+import time
+from collections import Counter, deque
+from typing import Any
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.utils.translation import gettext as _
+
+from games.accounts.access import devices
+from games.realtime import background, messages
+from games.realtime.identity import Identity, identify
+from games.web import json, limits, problems
+from games.web.problems import Problem
+
+logger = logging.getLogger(__name__)
+
+CLOSE_CODES = {
+    401: messages.SIGNED_OUT,
+    404: messages.NOT_FOUND,
+    429: messages.OVER_LIMIT,
+}
+
+# An ASGI extension: a plain function that sends a text at once. It saves a task for each message.
+SEND_NOW = "gamenight.send_now"
+
+open_sockets: set["Socket"] = set()
+_sockets_per_caller: Counter[int | str] = Counter()
+
+
+class Socket(AsyncWebsocketConsumer):
+    """A subclass fills in `enter`, `exit` and, if it takes messages, `handle`."""
+
+    identity: Identity
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entered = self.closing = False
+        self._outbox: deque[dict[str, Any]] | None = None
+        self._unsent = 0
+        self._window = 0
+        self._received = 0
+
+    async def enter(self) -> None:
+        """Subscribes and pushes the first message, or raises the problem that closes the socket."""
+
+    def exit(self) -> None:
+        """Undoes `enter`, also if that failed."""
+
+    async def handle(self, message: dict[str, Any]) -> None:
+        raise problems.invalid("type", _("This socket takes no messages."))
+
+    def heartbeat_version(self) -> int | None:
+        """None while the first message is still on its way."""
+        return 0 if self.entered else None
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels' own loop gives each socket a layer channel, visits the one sync thread before
+        # every message, and skips `disconnect` after an exception.
+        self.scope, self.base_send = scope, send
+        self._send_now = scope.get("extensions", {}).get(SEND_NOW, {}).get("send")
+        await receive()
+        await self.accept()
+        try:
+            await self._admit()
+            while (frame := await receive())["type"] == "websocket.receive":
+                if not self.closing:
+                    await self._receive(frame.get("text"))
+        finally:
+            self.closing = True
+            self.exit()
+            self._uncount()
+
+    def push(self, text: str) -> None:
+        """Queues a message, in order, without waiting for the reader."""
+        if self.closing:
+            return
+        if self._send_now:
+            return self._send_now(text)
+        self._unsent += len(text)
+        if self._unsent > limits.UNSENT_BYTES:
+            self.hang_up(messages.OVER_LIMIT)
+        else:
+            self._queue({"type": "websocket.send", "text": text})
+
+    def hang_up(self, code: int) -> None:
+        if not self.closing:
+            self.closing = True
+            self._queue({"type": "websocket.close", "code": code})
+
+    def become(self, identity: Identity) -> None:
+        """Counts this socket against whoever it now belongs to."""
+        caller = identity.caller
+        limit = limits.SOCKETS_PER_USER if caller.user_id else limits.ANONYMOUS_SOCKETS_PER_ADDRESS
+        if limits.reached(_sockets_per_caller[caller.key], limit):
+            raise problems.throttled(_("Too many connections are open."), retry_after=10)
+        self._uncount()
+        self.identity = identity
+        open_sockets.add(self)
+        _sockets_per_caller[caller.key] += 1
+
+    def _uncount(self) -> None:
+        if self in open_sockets:
+            open_sockets.remove(self)
+            key = self.identity.caller.key
+            _sockets_per_caller[key] -= 1
+            if not _sockets_per_caller[key]:
+                del _sockets_per_caller[key]
+
+    async def _admit(self) -> None:
+        try:
+            self.become(await background.query(identify, self.scope))
+            await self.enter()
+            self.entered = True
+        except Problem as problem:
+            self.hang_up(CLOSE_CODES.get(problem.status, messages.UNAVAILABLE))
+
+    async def _receive(self, text: str | None) -> None:
+        try:
+            self._count_message()
+            if text is None:
+                raise problems.invalid("body", _("Send JSON as text, not as a binary frame."))
+            if len(text) > limits.MESSAGE_BYTES:
+                raise problems.too_large(limits.MESSAGE_BYTES)
+            await self.handle(json.decode_object(text))
+        except Problem as problem:
+            self.push(messages.as_text(messages.ErrorMessage(problem.code, problem.detail)))
+        except Exception:
+            logger.exception("A socket's message failed.")
+            detail = _("Something went wrong on the server.")
+            self.push(messages.as_text(messages.ErrorMessage("server_error", detail)))
+
+    def _count_message(self) -> None:
+        window = int(time.monotonic() // limits.MESSAGES_WINDOW_SECONDS)
+        if window != self._window:
+            self._window, self._received = window, 0
+        earlier, self._received = self._received, self._received + 1
+        if limits.reached(earlier, limits.MESSAGES_PER_SOCKET):
+            if earlier >= 2 * limits.MESSAGES_PER_SOCKET:
+                self.hang_up(messages.OVER_LIMIT)
+            detail = _("That is too many, too fast. Wait a moment and try again.")
+            raise problems.throttled(detail, retry_after=limits.MESSAGES_WINDOW_SECONDS)
+
+    def _queue(self, frame: dict[str, Any]) -> None:
+        if self._outbox is None:
+            self._outbox = deque()
+            self._sender = asyncio.create_task(self._drain(self._outbox))
+        self._outbox.append(frame)
+
+    async def _drain(self, outbox: deque[dict[str, Any]]) -> None:
+        try:
+            while outbox:
+                frame = outbox.popleft()
+                self._unsent -= len(frame.get("text", ""))
+                await self.base_send(frame)
+        except (OSError, RuntimeError):  # How ASGI servers say that the client has gone.
+            self.closing = True
+        finally:
+            self._outbox = None
+
+
+async def close_signed_out(device_ids: set[int] | None = None) -> None:
+    """Closes the sockets of revoked devices: among these, or among all."""
+    asked = {socket.identity.device_id for socket in open_sockets}
+    in_use = {device for device in asked if device and (device_ids is None or device in device_ids)}
+    if in_use:
+        revoked = in_use - await background.query(devices.still_live, in_use)
+        for socket in open_sockets:
+            if socket.identity.device_id in revoked:
+                socket.hang_up(messages.SIGNED_OUT)

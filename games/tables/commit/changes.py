@@ -1,0 +1,132 @@
+"""The life of a change to a table, be it a move, a seat taken or a clock run out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+import msgspec
+from django.db.transaction import atomic, on_commit
+from django.utils import timezone
+
+from games.tables import signals
+from games.tables.commit import cache
+from games.tables.commit.records import record_of
+from games.tables.commit.sql import Commit, write
+from games.tables.decide import turns
+from games.tables.decide.draft import Draft
+from games.tables.decide.state import Change, TableState, decode_table
+from games.tables.models import Place, Step, Table
+from games.web import problems
+
+
+@dataclass(slots=True)
+class Request:
+    code: str
+    decide: Callable[[Draft], None]
+    # A move names its version, so trying it twice can never apply it twice.
+    is_move: bool = False
+    user_id: int | None = None
+    key: str = ""
+    now: datetime | None = None
+
+
+@dataclass(slots=True)
+class Outcome:
+    table: TableState
+    changed: bool
+
+
+def carry_out_alone(request: Request) -> Outcome:
+    """Every change takes these steps. `batch` takes the same ones for many moves at once."""
+    with atomic():
+        # 1. Read the table, and lock it against other processes.
+        rows = Table.objects.select_for_update(no_key=True).filter(code=request.code)
+        stored = next(iter(rows.values_list("state", flat=True)), None)
+        if stored is None:
+            raise problems.not_found()
+        table = decode_table(stored)
+
+        # 2. A request that was carried out before gets the table as it is now.
+        if _is_repeat(request, table):
+            return Outcome(table, changed=False)
+
+        # 3. Decide: the request edits a draft of the next version, or raises a problem.
+        commit = decide(request, table)
+        if commit is None:
+            return Outcome(table, changed=False)
+
+        # 4. Store the version, its step of the log, and what follows, such as the match's record.
+        store([commit])
+
+    # 5. Tell. The commit has sent `signals.committed`, which `live.delivery` takes to the sockets.
+    return Outcome(commit.change.table, changed=True)
+
+
+def create(draft: Draft) -> TableState:
+    """Stores a new table's first version. Raises IntegrityError if its code is taken."""
+    change, table = draft.change(), draft.before
+    assert change is not None
+    with atomic():
+        Table.objects.create(
+            code=table.code,
+            game=table.slug,
+            status=table.status,
+            public=table.visibility == "public",
+            night=table.night or "",
+            version=table.version,
+            state=msgspec.json.encode(table).decode(),
+        )
+        store([Commit(change, record_of(change))])
+    return change.table
+
+
+def _is_repeat(request: Request, table: TableState) -> bool:
+    if not request.key:
+        return False
+    turns.held_seats(table, request.user_id)
+    used = Step.objects.filter(table_id=table.code, user_id=request.user_id, key=request.key)
+    return used.exists()
+
+
+def decide(request: Request, table: TableState) -> Commit | None:
+    draft = Draft(table, request.now or timezone.now())
+    request.decide(draft)
+    if (change := draft.change()) is None:
+        return None
+    return Commit(change, record_of(change), request.user_id if request.key else None, request.key)
+
+
+def store(commits: list[Commit]) -> None:
+    write(commits)
+    for commit in commits:
+        _follow_up(commit.change)
+    on_commit(partial(_announce, commits), robust=True)
+
+
+def _follow_up(change: Change) -> None:
+    """What few changes need: the columns and rows that queries use, and the match's record."""
+    before, table = change.before, change.table
+    if table.status != before.status:
+        Table.objects.filter(code=table.code).update(status=table.status)
+    if table.seats is not before.seats or table.status == "closed":
+        was, now = _people(before), _people(table)
+        if was - now:
+            Place.objects.filter(table_id=table.code, user_id__in=was - now).delete()
+        Place.objects.bulk_create(Place(table_id=table.code, user_id=user) for user in now - was)
+    started = table.match_id is not None and table.match_id != before.match_id
+    if started:
+        signals.match_started.send(Table, change=change)
+    if (started or before.status == "playing") and table.status != "playing":
+        signals.match_ended.send(Table, change=change)
+
+
+def _people(table: TableState) -> set[int]:
+    seats = [] if table.status == "closed" else [seat for seat in table.seats if not seat.left]
+    return {user for seat in seats for user in (seat.user_id, seat.holder_id) if user is not None}
+
+
+def _announce(commits: list[Commit]) -> None:
+    for commit in commits:
+        cache.remember(commit.change.table)
+    signals.committed.send_robust(Table, commits=commits)

@@ -1,0 +1,1 @@
+"""What a table becomes when something happens to it. No database and no clock."""

@@ -1,0 +1,106 @@
+"""The next version of a table while it is being decided. Nothing here touches the database."""
+
+import uuid
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from django.conf import settings
+from msgspec.structs import replace
+
+from games.engine import Chance, Event, Setup, Transition
+from games.tables.decide import events
+from games.tables.decide.state import Action, Change, Seat, TableState
+from games.web.text import distinct_name
+
+
+class Draft:
+    def __init__(self, table: TableState, now: datetime) -> None:
+        self.before = self.table = table
+        self.now = now
+        self.events: list[Event] = []
+        self.action: Action | None = None
+        self.play = table.play
+        self.equipment: dict[str, int] = {}
+        self.restart_clock = False
+
+    def set(self, **fields: Any) -> None:
+        self.table = replace(self.table, **fields)
+
+    def set_seat(self, number: int, **fields: Any) -> None:
+        seats = list(self.table.seats)
+        seats[number] = replace(seats[number], **fields)
+        self.set(seats=tuple(seats))
+
+    def add_seat(self, seat: Seat) -> None:
+        self.emit(events.Joined(len(self.table.seats)))
+        name = self.distinct_name(seat.name)
+        self.set(seats=(*self.table.seats, replace(seat, name=name)))
+
+    def distinct_name(self, wanted: str, *, for_seat: int | None = None) -> str:
+        others = [seat.name for number, seat in enumerate(self.table.seats) if number != for_seat]
+        return distinct_name(wanted, beside=others)
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+
+    def chance(self) -> Chance:
+        return Chance(self.table.seed, self.table.steps)
+
+    def start_match(self, *, first_seat: int, equipment: dict[str, int]) -> None:
+        seats, match_id = self.table.seats, str(uuid.uuid4())
+        self.set(
+            status="playing",
+            match_id=match_id,
+            match_version=self.before.version + 1,
+            first_seat=first_seat,
+            steps=0,
+            ranks=None,
+            rated=not self.table.practice and all(seat.user_id for seat in seats),
+        )
+        self.equipment = equipment
+        self.emit(events.Started(match_id, first_seat))
+        setup = Setup(self.table.options, len(seats), first_seat, equipment)
+        self.advance(self.table.game.setup(setup, self.chance()), Action("setup"))
+
+    def advance(self, step: Transition[Any], action: Action) -> None:
+        """Takes the game's next step. A version holds at most one."""
+        assert self.action is None
+        game = self.table.game
+        waited_for = self.before.to_act
+        self.action, self.play = action, step.state
+        self.set(play=step.state, steps=self.table.steps + 1)
+        self.events.extend(step.events)
+        # Another player's leaving buys the one to act no time.
+        self.restart_clock |= action.type != "leave" or game.to_act(step.state) != waited_for
+        if (ranks := game.result(step.state)) is not None:
+            self.finish(tuple(ranks))
+
+    def finish(self, ranks: tuple[int, ...], *, called_time: bool = False) -> None:
+        self.set(status="finished", ranks=ranks)
+        self.emit(events.Finished(ranks, called_time))
+
+    def close(self, reason: Literal["empty", "idle", "staff"]) -> None:
+        # The log keeps the last view, so a closed table opens whatever becomes of the rules.
+        self.set(status="closed", play=None)
+        self.emit(events.Closed(reason))
+
+    def change(self) -> Change | None:
+        """The finished draft; None if nothing happened."""
+        if not self.events and self.action is None:
+            return None
+        deadline, bot_due = self._due_times()
+        self.set(
+            version=self.before.version + 1, changed_at=self.now, deadline=deadline, bot_due=bot_due
+        )
+        return Change(self.before, self.table, self.events, self.action, self.play, self.equipment)
+
+    def _due_times(self) -> tuple[datetime | None, datetime | None]:
+        table = self.table
+        if (seat := table.to_act) is None:
+            return None, None
+        deadline, bot_due = (None, None) if self.restart_clock else (table.deadline, table.bot_due)
+        if table.seats[seat].played_by_bot:
+            return None, bot_due or self.now + timedelta(seconds=settings.BOT_SECONDS)
+        if table.turn_seconds is None or table.paused:
+            return None, None
+        return deadline or self.now + timedelta(seconds=table.turn_seconds), None

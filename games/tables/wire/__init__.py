@@ -1,0 +1,1 @@
+"""What clients send to a table and get from it."""

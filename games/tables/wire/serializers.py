@@ -1,0 +1,91 @@
+"""The bodies and queries that the tables' routes take."""
+
+from typing import Any, get_args
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from games.tables import services
+from games.tables.decide.state import Status, Visibility
+from games.web import limits
+from games.web.rest import CountField, PageQuery, TextField
+from games.web.schema import reference
+
+
+class GameField(serializers.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=64, help_text="A slug from `games/`.", **kwargs)
+
+    def to_internal_value(self, data: Any) -> str:
+        return services.find_game(super().to_internal_value(data)).slug
+
+
+@extend_schema_field(reference("Options"))
+class OptionsField(serializers.DictField):
+    pass
+
+
+@extend_schema_field(reference("Move"))
+class MoveField(serializers.DictField):
+    pass
+
+
+class TablesQuery(PageQuery):
+    game = GameField(required=False)
+    status = serializers.ChoiceField(
+        get_args(Status), required=False, help_text="By default, all but `closed`."
+    )
+
+
+class EventsQuery(serializers.Serializer):
+    after = CountField(default=0, help_text="The last version that the caller has.")
+
+
+class NewTableSerializer(serializers.Serializer):
+    game = GameField()
+    options = OptionsField(required=False)
+    max_players = CountField(required=False)
+    visibility = serializers.ChoiceField(get_args(Visibility), required=False)
+    turn_seconds = CountField(
+        required=False,
+        allow_null=True,
+        min_value=services.SHORTEST_CLOCK,
+        max_value=services.LONGEST_CLOCK,
+    )
+    practice = serializers.BooleanField(required=False, help_text="Allows hints; never rated.")
+
+
+class NewBotSerializer(serializers.Serializer):
+    level = serializers.CharField(required=False, allow_null=True, max_length=64)
+
+
+class StartSerializer(serializers.Serializer):
+    first_seat = CountField(required=False, allow_null=True, help_text="By default, at random.")
+
+
+class KickSerializer(serializers.Serializer):
+    seat = CountField()
+
+
+class CompanionSerializer(serializers.Serializer):
+    name = TextField()
+
+
+class NewMoveSerializer(serializers.Serializer):
+    version = CountField()
+    move = MoveField()
+    key = serializers.CharField(
+        required=False,
+        allow_null=True,
+        allow_blank=True,
+        trim_whitespace=False,
+        max_length=limits.KEY_LENGTH,
+    )
+
+
+class NewReactionSerializer(serializers.Serializer):
+    reaction = serializers.CharField(max_length=64)
+
+
+class NewChatSerializer(serializers.Serializer):
+    text = TextField(max_length=limits.CHAT_LENGTH)

@@ -1,0 +1,18 @@
+from tests.robustness.routes.rows import admin, anyone, model_pages, routes
+from tests.robustness.world import STORE
+
+API = routes(
+    "/api/v1/",
+    ("GET store/", anyone()),
+)
+
+PAGES = routes(
+    "/",
+    ("GET store/logo/old.webp", anyone(302)),
+)
+
+ADMIN = routes(
+    "/admin/",
+    *model_pages("store/store", 1, listed=302),
+    ("POST store/store/1/change/", admin(302), STORE),
+)

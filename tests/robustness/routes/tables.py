@@ -1,0 +1,60 @@
+from tests.robustness.routes.rows import (
+    AT_TABLE,
+    TABLE_HOST,
+    TO_ACT,
+    action,
+    admin,
+    anyone,
+    model_pages,
+    routes,
+    signed_in,
+)
+from tests.support.players import DICE
+
+API = routes(
+    "/api/v1/",
+    ("GET games/", anyone()),
+    ("GET reactions/", anyone()),
+    ("GET me/tables/", signed_in()),
+    ("GET tables/", anyone()),
+    ("POST tables/", signed_in(201), {"game": DICE, "options": {"goal": 8}, "turn_seconds": 600}),
+    ("GET tables/{private}/", anyone()),
+    ("GET tables/{finished}/events/", anyone()),
+    ("GET tables/{playing}/hint/", TO_ACT),
+    ("POST tables/{waiting}/join/", signed_in()),
+    ("POST tables/{playing}/return/", AT_TABLE),
+    ("POST tables/{waiting}/companions/", AT_TABLE, {"name": "Zed"}),
+    ("POST tables/{waiting}/bots/", TABLE_HOST, {"level": "expert"}),
+    ("POST tables/{waiting}/kick/", TABLE_HOST, {"seat": 1}),
+    ("POST tables/{waiting}/start/", TABLE_HOST, {"first_seat": 1}),
+    ("POST tables/{finished}/rematch/", TABLE_HOST),
+    ("POST tables/{finished}/reopen/", TABLE_HOST),
+    (
+        "POST tables/{playing}/moves/",
+        TO_ACT,
+        {"version": "{version}", "move": {"type": "roll"}, "key": "k"},
+    ),
+    ("POST tables/{playing}/reactions/", anyone(204), {"reaction": "haha"}),
+    ("POST tables/{playing}/chat/", signed_in(204), {"text": "Hello"}),
+    ("POST tables/{waiting}/leave/", signed_in()),
+)
+
+ADMIN = routes(
+    "/admin/",
+    *model_pages("tables/table", "{table_row}"),
+    ("POST tables/table/", admin(302), action("close", "{table_row}")),
+)
+
+SOCKETS = {
+    "tables/{playing}/": (
+        anyone("snapshot"),
+        ({"type": "react", "reaction": "haha"}, anyone("reaction")),
+        ({"type": "chat", "text": "Hello"}, signed_in("chat")),
+        (
+            {"type": "move", "version": "{version}", "move": {"type": "roll"}},
+            TO_ACT | {"host": "update"},
+        ),
+        ({"type": "auth", "token": "wrong"}, anyone("not_authenticated")),
+    ),
+    "lobby/": (anyone("lobby"), ({"type": "react", "reaction": "haha"}, anyone("invalid"))),
+}
