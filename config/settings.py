@@ -30,6 +30,7 @@ TRUSTED_PROXIES = environment.count(
 BOT_SECONDS = environment.seconds("GAMENIGHT_BOT_SECONDS", default=1.5, least=0)
 HEARTBEAT_SECONDS = environment.seconds("GAMENIGHT_HEARTBEAT_SECONDS", default=10, least=0.05)
 IDLE_SECONDS = environment.seconds("GAMENIGHT_IDLE_SECONDS", default=2 * 60 * 60, least=0.1)
+ABSENT_SECONDS = environment.seconds("GAMENIGHT_ABSENT_SECONDS", default=60, least=0.1)
 
 # Each thread can hold a database connection: these, the writer, scheduler, ledger and roll.
 REQUEST_THREADS = 8
@@ -50,6 +51,8 @@ INSTALLED_APPS = [
     "games.tables",
     "games.history",
     "games.nights",
+    "games.series",
+    "games.office",
     *GAME_APPS,
     "django.contrib.admin",
     "django.contrib.auth",

@@ -8,7 +8,15 @@ from django.views.i18n import JavaScriptCatalog
 from config.serving import probes
 from games.web import views
 
-FEATURES = ["games.store", "games.accounts", "games.tables", "games.history", "games.nights"]
+FEATURES = [
+    "games.store",
+    "games.accounts",
+    "games.tables",
+    "games.history",
+    "games.nights",
+    "games.series",
+    "games.office",
+]
 # Each feature has its routes in `api_urls` and its pages in `page_urls`; a game has one `urls`.
 MODULES = [
     *(("api/v1/", f"{feature}.api_urls") for feature in FEATURES),

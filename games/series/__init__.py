@@ -1,0 +1,1 @@
+"""Nights that repeat: the schedule, its calendar and the league."""
