@@ -1,0 +1,1 @@
+"""Takes the steps that are due."""
