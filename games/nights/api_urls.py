@@ -63,7 +63,23 @@ night_patterns = [
     path("pause/", act_view(services.pause_clocks, "Stops every clock. People may play on.")),
     path("resume/", act_view(services.resume_clocks, "Every clock starts afresh.")),
     path("end/", act_view(services.end_night, "Calls time on any match, and shows the podium.")),
-    path("reopen/", act_view(services.reopen_night, "Undoes ending the night.")),
+    path("reopen/", act_view(services.reopen_night, "Undoes ending or cancelling the night.")),
+    path(
+        "cancel/",
+        act_view(
+            services.cancel_night,
+            "Calls the night off. Everyone sees the reason.",
+            serializers.CancellationSerializer,
+        ),
+    ),
+    path(
+        "announce/",
+        act_view(
+            services.announce,
+            "Puts a line on every phone and the TV.",
+            serializers.AnnouncementSerializer,
+        ),
+    ),
     path(
         "players/",
         act_view(

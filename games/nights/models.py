@@ -8,9 +8,22 @@ from games.tables.models import Table
 from games.web import codes, limits
 
 NIGHT_NAME_LENGTH = 60
+PRIZE_LENGTH = 100
+# Of an announcement or a reason.
+NOTE_LENGTH = 200
+MOST_PLAYERS = 500
+
+
+def _text(max_length: int) -> "models.CharField[str, str]":
+    return models.CharField(max_length=max_length, blank=True, default="", db_default="")
 
 
 class Night(models.Model):
+    class Where(models.TextChoices):
+        SHOP = "shop", _("In the shop")
+        ONLINE = "online", _("Online")
+        BOTH = "both", _("In the shop and online")
+
     code = models.CharField(_("code"), max_length=codes.LENGTH, unique=True)
     name = models.CharField(_("name"), max_length=NIGHT_NAME_LENGTH)
     starts_at = models.DateTimeField(_("starts"), default=timezone.now, db_index=True)
@@ -19,6 +32,32 @@ class Night(models.Model):
     paused = models.BooleanField(_("clocks paused"), default=False)
     # Rises with every act, so that a console knows when to read its private part again.
     revision = models.PositiveIntegerField(default=0)
+    capacity = models.PositiveSmallIntegerField(_("places"), null=True, blank=True)
+    where = models.CharField(
+        _("where"), max_length=6, choices=Where, default="shop", db_default="shop"
+    )
+    # Null lets people check in at any time.
+    doors_open_at = models.DateTimeField(_("doors open"), null=True, blank=True)
+    prize = _text(PRIZE_LENGTH)
+    announcement = _text(NOTE_LENGTH)
+    # A cancelled night has ended too.
+    cancelled = models.BooleanField(_("cancelled"), default=False, db_default=False)
+    cancel_reason = _text(NOTE_LENGTH)
+    # When its first round started.
+    began_at = models.DateTimeField(null=True, blank=True)
+    # The code of its series, which lives in a higher layer. Empty for a night on its own.
+    series = models.CharField(
+        max_length=codes.LENGTH, blank=True, default="", db_default="", db_index=True
+    )
+    # A calendar's SEQUENCE and LAST-MODIFIED.
+    sequence = models.PositiveIntegerField(default=0, db_default=0)
+    edited_at = models.DateTimeField(null=True, blank=True, default=timezone.now)
+    # The autopilot follows the plan, and keeps its place in the four columns after it.
+    plan = models.JSONField(null=True, blank=True)
+    plan_phase = models.CharField(max_length=8, default="waiting", db_default="waiting")
+    plan_step = models.PositiveSmallIntegerField(default=0, db_default=0)
+    plan_held = models.DurationField(null=True, blank=True)
+    next_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
     class Meta:
         verbose_name = _("night")
@@ -47,6 +86,8 @@ class Attendee(models.Model):
     status = models.CharField(max_length=8, choices=Status, default=Status.PRESENT)
     checked_in_at = models.DateTimeField(default=timezone.now)
     left_at = models.DateTimeField(null=True)
+    # The name that a host took from them. While there is one, only a host changes `name`.
+    former_name = _text(limits.NAME_LENGTH)
 
     class Meta:
         ordering = ["pk"]
@@ -54,6 +95,40 @@ class Attendee(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SignUp(models.Model):
+    """A place that is kept for someone, or their turn on the waiting list, in order of `pk`."""
+
+    night = models.ForeignKey(Night, on_delete=models.CASCADE, related_name="sign_ups")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    has_place = models.BooleanField()
+    moved_up_at = models.DateTimeField(null=True)
+    # They had not come by the start, and their place went to someone who waited.
+    missed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["night", "user"], name="one_sign_up")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} for {self.night_id}"
+
+
+class Adjustment(models.Model):
+    """Points that a host gave or took, with a reason that everyone sees."""
+
+    attendee = models.ForeignKey(Attendee, on_delete=models.CASCADE, related_name="adjustments")
+    points = models.IntegerField()
+    reason = models.CharField(max_length=NOTE_LENGTH)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.points:+} for {self.attendee_id}"
 
 
 class Round(models.Model):
@@ -133,7 +208,10 @@ class Act(models.Model):
 
     night = models.ForeignKey(Night, on_delete=models.CASCADE, related_name="acts")
     at = models.DateTimeField(default=timezone.now)
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="+")
+    # Null for the autopilot.
+    by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.PROTECT, null=True, related_name="+"
+    )
     action = models.CharField(max_length=24)
     player = models.ForeignKey(Attendee, on_delete=models.CASCADE, null=True, related_name="+")
     holder = models.ForeignKey(
@@ -142,7 +220,7 @@ class Act(models.Model):
     round = models.PositiveSmallIntegerField(null=True)
     table = models.PositiveSmallIntegerField(null=True)
     # A former name, a family or a reason. Emptied when `player` is erased.
-    note = models.CharField(max_length=200, blank=True)
+    note = models.CharField(max_length=NOTE_LENGTH, blank=True)
 
     def __str__(self) -> str:
         return f"{self.action} by {self.by_id}"

@@ -82,7 +82,7 @@ def _attendees(**kwargs: Any) -> QuerySet[Any, Any]:
 
 @receiver(accounts.listing_participants)
 def _hosts(**kwargs: Any) -> QuerySet[Any, Any]:
-    return Act.objects.values("by_id")
+    return Act.objects.exclude(by=None).values("by_id")
 
 
 def _attendances(user: User) -> QuerySet[Attendee]:

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from games.accounts import services as accounts
 from games.accounts.access import links
 from games.accounts.models import User, username_key
-from games.nights import selectors
-from games.nights.models import Attendee, Night, RoundTable
+from games.nights import selectors, signals
+from games.nights.models import MOST_PLAYERS, Attendee, Night, RoundTable
 from games.nights.running import audit, lineup
 from games.nights.running.locking import changing, hosting
 from games.tables import interventions
@@ -16,8 +16,6 @@ from games.tables import services as tables
 from games.web import limits, problems
 from games.web.problems import Problem
 from games.web.text import clean_name, distinct_name
-
-MOST_PLAYERS = 500
 
 
 def check_in(*, code: str, user: User, family: str | None = None) -> None:
@@ -163,11 +161,14 @@ def _attendee_for(night: Night, user: User) -> Attendee:
 
 
 def _arrive(night: Night, attendee: Attendee, *, family: str | None, has_phone: bool) -> None:
+    was_here = attendee.pk and attendee.status == "present"
     attendee.status, attendee.left_at, attendee.has_phone = "present", None, has_phone
     if family is not None:
         attendee.family = _clean_family(family)
     attendee.save()
     lineup.update(night, attendee)
+    if not was_here:
+        signals.arrived.send(None, night=night, attendee=attendee)
 
 
 def _member(username: str) -> User:

@@ -11,11 +11,20 @@ from games.nights.models import Act, Attendee, Night, RoundTable
 
 WORDS = {
     "created": gettext_noop("Set up the night"),
-    "edited": gettext_noop("Changed the night's name, time or listing"),
+    "edited": gettext_noop("Changed the night's details"),
     "paused": gettext_noop("Paused the clocks"),
     "resumed": gettext_noop("Resumed the clocks"),
     "ended": gettext_noop("Ended the night"),
     "reopened": gettext_noop("Reopened the night"),
+    "cancelled": gettext_noop("Cancelled the night"),
+    "announced": gettext_noop("Made an announcement"),
+    "announcement_removed": gettext_noop("Took the announcement down"),
+    "added_time": gettext_noop("Added time"),
+    "skipped": gettext_noop("Skipped ahead"),
+    "took_over": gettext_noop("Took over from the autopilot"),
+    "handed_back": gettext_noop("Handed the night back to the autopilot"),
+    "adjusted": gettext_noop("Adjusted the points of %(player)s"),
+    "brought_back": gettext_noop("Brought back %(player)s, who had been removed"),
     "checked_in": gettext_noop("Checked in %(player)s"),
     "checked_out": gettext_noop("Checked out %(player)s"),
     "removed": gettext_noop("Removed %(player)s"),
@@ -34,12 +43,15 @@ WORDS = {
 
 
 class NightAct(msgspec.Struct):
-    """`text` says it in words. `note` is a former name, a family or a reason."""
+    """`text` says it in words. `note` is a former name, a family or a reason.
+
+    `by_id` is null when the autopilot acted.
+    """
 
     id: int
     at: datetime
     by: str
-    by_id: int
+    by_id: int | None
     action: str
     text: str
     player: int | None
@@ -50,7 +62,7 @@ class NightAct(msgspec.Struct):
 
 def record(
     night: Night,
-    by: User,
+    by: User | None,
     action: str,
     *,
     player: Attendee | None = None,
@@ -81,7 +93,7 @@ def describe(act: Act) -> NightAct:
     return NightAct(
         id=act.pk,
         at=act.at,
-        by=act.by.display_name,
+        by=act.by.display_name if act.by else gettext("Autopilot"),
         by_id=act.by_id,
         action=act.action,
         text=gettext(WORDS[act.action]) % values,

@@ -1,4 +1,7 @@
-"""What hosts do with rounds and their matches."""
+"""What hosts do with rounds and their matches.
+
+`by` is None for the autopilot. A function that takes a `night` needs it locked by the caller.
+"""
 
 from typing import Any, Literal
 
@@ -8,7 +11,7 @@ from django.utils.translation import gettext as _
 from games.accounts.models import User
 from games.engine import codec
 from games.history import services as history
-from games.nights import selectors
+from games.nights import selectors, signals
 from games.nights.models import Night, Round, RoundTable
 from games.nights.running import audit, lineup
 from games.nights.running.locking import hosting
@@ -27,7 +30,7 @@ Unfinished = Literal["refuse", "call_time", "play_on"]
 def create_round(
     *,
     code: str,
-    by: User,
+    by: User | None,
     game: str,
     options: dict[str, Any] | None = None,
     start: bool = True,
@@ -39,45 +42,34 @@ def create_round(
 ) -> Round:
     """Seats everyone who is here, in place of any draft. `number` is what the caller expects."""
     with hosting(code, by) as night:
-        rules = tables.find_game(game)
-        chosen = codec.to_json_value(tables.parse_options(rules, options))
         if number is not None and number != night.rounds.count() + 1:
             raise Problem("stale_round", _("That round has been seated already. Look again."))
-        if draft := selectors.draft_of(night):
-            lineup.clear(draft)
-            draft.delete()
-        _make_way(night, by, unfinished)
-        round = night.rounds.create(
-            number=night.rounds.count() + 1,
-            game=rules.slug,
-            options=chosen,
+        return seat_round(
+            night,
+            by,
+            game=game,
+            options=options,
+            start=start,
             turn_seconds=turn_seconds,
             table_size=table_size,
             finalists=finalists,
+            unfinished=unfinished,
         )
-        if round.number > MOST_ROUNDS:
-            detail = _("A night has at most %(count)d rounds.") % {"count": MOST_ROUNDS}
-            raise Problem("too_many_rounds", detail)
-        _require_two(len(lineup.available(selectors.evening(night))))
-        lineup.seat_everyone(night, round)
-        if start:
-            _start(night, round, by)
-        else:
-            audit.record(night, by, "drafted", round=round.number)
-        return round
 
 
-def start_round(*, code: str, by: User, number: int) -> None:
+def start_round(*, code: str, by: User | None, number: int) -> None:
     with hosting(code, by) as night:
-        round = _draft(night, number)
-        _require_two(night.attendees.filter(placements__table__round=round).count())
-        for table in round.tables.all():
-            lineup.mirror(table)
-        _start(night, round, by)
+        start_draft(night, _draft(night, number), by)
 
 
 def move_player(
-    *, code: str, by: User, number: int, player: int, table: int, swap_with: int | None = None
+    *,
+    code: str,
+    by: User | None,
+    number: int,
+    player: int,
+    table: int,
+    swap_with: int | None = None,
 ) -> None:
     with hosting(code, by) as night:
         round = _draft(night, number)
@@ -92,18 +84,18 @@ def move_player(
             audit.record(night, by, "moved", player=other, table=source)
 
 
-def discard_round(*, code: str, by: User, number: int) -> None:
+def discard_round(*, code: str, by: User | None, number: int) -> None:
     with hosting(code, by) as night:
         discard(night, _draft(night, number), by)
 
 
-def end_round(*, code: str, by: User, number: int) -> None:
+def end_round(*, code: str, by: User | None, number: int) -> None:
     """Every match of it that is still being played ends, ranked as it stands."""
     with hosting(code, by) as night:
         call_time(night, by, only=selectors.find_round(night, number))
 
 
-def void_match(*, code: str, by: User, table: str, reason: str = "") -> None:
+def void_match(*, code: str, by: User | None, table: str, reason: str = "") -> None:
     """A match in play is abandoned. Either way it earns no points and no rating."""
     with hosting(code, by, even_if_ended=True) as night:
         played = RoundTable.objects.filter(round__night=night).exclude(status="waiting")
@@ -116,7 +108,52 @@ def void_match(*, code: str, by: User, table: str, reason: str = "") -> None:
         audit.record(night, by, "voided", table=found, note=reason)
 
 
-def call_time(night: Night, by: User, *, only: Round | None = None) -> None:
+def seat_round(
+    night: Night,
+    by: User | None,
+    *,
+    game: str,
+    options: dict[str, Any] | None = None,
+    start: bool = True,
+    turn_seconds: int | None = TURN_SECONDS,
+    table_size: int | None = None,
+    finalists: int | None = None,
+    unfinished: Unfinished = "refuse",
+) -> Round:
+    rules = tables.find_game(game)
+    chosen = codec.to_json_value(tables.parse_options(rules, options))
+    if draft := selectors.draft_of(night):
+        lineup.clear(draft)
+        draft.delete()
+    _make_way(night, by, unfinished)
+    round = night.rounds.create(
+        number=night.rounds.count() + 1,
+        game=rules.slug,
+        options=chosen,
+        turn_seconds=turn_seconds,
+        table_size=table_size,
+        finalists=finalists,
+    )
+    if round.number > MOST_ROUNDS:
+        detail = _("A night has at most %(count)d rounds.") % {"count": MOST_ROUNDS}
+        raise Problem("too_many_rounds", detail)
+    _require_two(len(lineup.available(selectors.evening(night))))
+    lineup.seat_everyone(night, round)
+    if start:
+        _start(night, round, by)
+    else:
+        audit.record(night, by, "drafted", round=round.number)
+    return round
+
+
+def start_draft(night: Night, round: Round, by: User | None) -> None:
+    _require_two(night.attendees.filter(placements__table__round=round).count())
+    for table in round.tables.all():
+        lineup.mirror(table)
+    _start(night, round, by)
+
+
+def call_time(night: Night, by: User | None, *, only: Round | None = None) -> None:
     playing = [t for t in selectors.playing_tables(night) if only in (None, t.round)]
     for table in playing:
         interventions.call_time(code=table.code)
@@ -124,13 +161,13 @@ def call_time(night: Night, by: User, *, only: Round | None = None) -> None:
         audit.record(night, by, "called_time", round=number)
 
 
-def discard(night: Night, draft: Round, by: User) -> None:
+def discard(night: Night, draft: Round, by: User | None) -> None:
     audit.record(night, by, "discarded", round=draft.number)
     lineup.clear(draft)
     draft.delete()
 
 
-def _make_way(night: Night, by: User, unfinished: Unfinished) -> None:
+def _make_way(night: Night, by: User | None, unfinished: Unfinished) -> None:
     if unfinished == "call_time":
         call_time(night, by)
     elif unfinished == "refuse" and selectors.playing_tables(night).exists():
@@ -151,7 +188,7 @@ def _draft(night: Night, number: int) -> Round:
     return round
 
 
-def _start(night: Night, round: Round, by: User) -> None:
+def _start(night: Night, round: Round, by: User | None) -> None:
     for table in round.tables.all():
         round.tables.filter(pk=table.pk).update(status="playing")
         if night.paused:
@@ -162,3 +199,7 @@ def _start(night: Night, round: Round, by: User) -> None:
     round.started_at = timezone.now()
     round.save()
     audit.record(night, by, "started", round=round.number)
+    if night.began_at is None:
+        night.began_at = round.started_at
+        signals.began.send(None, night=night)
+    signals.round_started.send(None, night=night, round=round, by=by)

@@ -8,12 +8,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from games.nights.models import NIGHT_NAME_LENGTH
-from games.nights.planning import table_sizes
+from games.nights.models import MOST_PLAYERS, NIGHT_NAME_LENGTH, NOTE_LENGTH, PRIZE_LENGTH, Night
 from games.nights.running import rounds
+from games.nights.wire.round_fields import RoundFields
 from games.store.selectors import current_store
-from games.tables import services as tables
-from games.tables.wire.serializers import GameField, OptionsField
 from games.web.rest import CountField, TextField
 
 YEARS = range(2000, 2200)
@@ -26,9 +24,9 @@ def validate_start(moment: datetime) -> None:
 
 
 class StartField(serializers.DateTimeField):
-    def __init__(self) -> None:
+    def __init__(self, **kwargs: Any) -> None:
         help_text = "Without an offset, in the store's time zone."
-        super().__init__(required=False, help_text=help_text)
+        super().__init__(**{"required": False, "help_text": help_text, **kwargs})
 
     def default_timezone(self) -> Any:
         return ZoneInfo(current_store().time_zone)
@@ -51,6 +49,17 @@ class NewNightSerializer(serializers.Serializer):
     listed = serializers.BooleanField(
         required=False, help_text="Whether the lobby shows the night and its tables; it does."
     )
+    capacity = CountField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=MOST_PLAYERS,
+        help_text="Past this many, people who sign up wait for a place.",
+    )
+    where = serializers.ChoiceField(Night.Where.values, required=False)
+    doors_open_at = StartField(allow_null=True, help_text="Null lets people check in at any time.")
+    plan = serializers.DictField(required=False, allow_null=True)
+    prize = TextField(max_length=PRIZE_LENGTH, required=False, allow_blank=True)
 
 
 class NightEditSerializer(NewNightSerializer):
@@ -80,31 +89,8 @@ class SeatHolderSerializer(serializers.Serializer):
     )
 
 
-class NewRoundSerializer(serializers.Serializer):
-    game = GameField()
-    options = OptionsField(required=False)
+class NewRoundSerializer(RoundFields):
     start = serializers.BooleanField(required=False, help_text="False makes a draft.")
-    turn_seconds = CountField(
-        required=False,
-        allow_null=True,
-        min_value=tables.SHORTEST_CLOCK,
-        max_value=tables.LONGEST_CLOCK,
-        help_text=f"{rounds.TURN_SECONDS} by default; null for no clock.",
-    )
-    table_size = CountField(
-        required=False,
-        allow_null=True,
-        min_value=table_sizes.SMALLEST,
-        max_value=table_sizes.LARGEST,
-        help_text="The size to aim for.",
-    )
-    finalists = CountField(
-        required=False,
-        allow_null=True,
-        min_value=2,
-        max_value=table_sizes.LARGEST,
-        help_text="Seats this many leaders at a final table.",
-    )
     unfinished = serializers.ChoiceField(
         get_args(rounds.Unfinished),
         required=False,
@@ -122,4 +108,12 @@ class DraftMoveSerializer(serializers.Serializer):
 
 
 class VoidSerializer(serializers.Serializer):
-    reason = TextField(required=False, allow_blank=True, max_length=200)
+    reason = TextField(required=False, allow_blank=True, max_length=NOTE_LENGTH)
+
+
+class CancellationSerializer(VoidSerializer):
+    pass
+
+
+class AnnouncementSerializer(serializers.Serializer):
+    text = TextField(allow_blank=True, max_length=NOTE_LENGTH, help_text="Empty takes it down.")

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from django.utils.translation import gettext
@@ -94,6 +94,13 @@ class NightSummary(msgspec.Struct):
     ended_at: datetime | None
     listed: bool
     join_url: str
+    capacity: int | None
+    where: Literal["shop", "online", "both"]
+    doors_open_at: datetime | None
+    prize: str
+    cancelled: bool
+    cancel_reason: str
+    series: str | None
 
 
 class NightView(NightSummary):
@@ -101,6 +108,9 @@ class NightView(NightSummary):
 
     revision: int
     paused: bool
+    announcement: str | None
+    plan: dict[str, Any] | None
+    next_at: datetime | None
     present: int
     round: NightRound | None
     tables: list[NightTable]
@@ -195,6 +205,9 @@ class NightRendering:
             **msgspec.structs.asdict(summary(night)),
             revision=night.revision,
             paused=night.paused,
+            announcement=night.announcement or None,
+            plan=night.plan,
+            next_at=night.next_at,
             present=sum(attendee.status == "present" for attendee in evening.attendees),
             round=describe_round(evening, evening.last_round) if evening.last_round else None,
             tables=[self._table(table) for table in evening.current_tables],
@@ -250,6 +263,13 @@ def summary(night: Night) -> NightSummary:
         ended_at=night.ended_at,
         listed=night.listed,
         join_url=address.public_url() + night.get_absolute_url(),
+        capacity=night.capacity,
+        where=night.where,  # type: ignore[arg-type]
+        doors_open_at=night.doors_open_at,
+        prize=night.prize,
+        cancelled=night.cancelled,
+        cancel_reason=night.cancel_reason,
+        series=night.series or None,
     )
 
 

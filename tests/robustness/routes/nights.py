@@ -19,6 +19,8 @@ API = routes(
     ("POST nights/{night}/resume/", hosts()),
     ("POST nights/{night}/end/", hosts()),
     ("POST nights/{night}/reopen/", hosts()),
+    ("POST nights/{night}/cancel/", hosts(), {"reason": "Snow"}),
+    ("POST nights/{night}/announce/", hosts(), {"text": "Pizza is here"}),
     ("POST nights/{night}/players/", hosts(), {"name": "Zed"}),
     ("POST nights/{night}/players/{night_player}/check-in/", hosts()),
     ("POST nights/{night}/players/{night_player}/check-out/", hosts()),
