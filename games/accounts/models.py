@@ -1,4 +1,5 @@
 import re
+import secrets
 import unicodedata
 from typing import Any
 
@@ -13,6 +14,13 @@ from games.web import limits
 from games.web.text import validate_name
 
 USERNAME_LENGTH = 150
+BAN_REASON_LENGTH = 200
+# As many as games/art/avatars.svg draws.
+AVATARS = 12
+
+
+def any_avatar() -> int:
+    return secrets.randbelow(AVATARS)
 
 
 def username_key(username: str) -> str:
@@ -26,6 +34,12 @@ def clean_username(typed: str) -> str:
     if not re.fullmatch(r"[\w.@+-]+", username):
         raise ValidationError(_("Use only letters, digits and @ . + - _ with no spaces."))
     return username
+
+
+def banned(prefix: str = "") -> models.Q:
+    """The filter for people under a ban. `prefix` leads to them, as in "user__"."""
+    lasting = models.Q((f"{prefix}banned_at__isnull", False), (f"{prefix}banned_until", None))
+    return lasting | models.Q((f"{prefix}banned_until__gt", timezone.now()))
 
 
 def username_taken() -> ValidationError:
@@ -44,6 +58,23 @@ class User(AbstractUser):
     is_helper = models.BooleanField(
         _("helper"), default=False, help_text=_("May run game nights, but cannot open the admin.")
     )
+    avatar = models.PositiveSmallIntegerField(_("avatar"), default=any_avatar, db_default=0)
+    # False while they wait at the door.
+    admitted = models.BooleanField(_("admitted"), default=True, db_default=True, editable=False)
+    banned_at = models.DateTimeField(_("banned"), null=True, blank=True, editable=False)
+    banned_until = models.DateTimeField(_("banned until"), null=True, blank=True, editable=False)
+    ban_reason = models.CharField(
+        _("reason"),
+        max_length=BAN_REASON_LENGTH,
+        blank=True,
+        default="",
+        db_default="",
+        editable=False,
+    )
+    # The row of an account that was merged into another stays too, and counts as erased.
+    merged_into = models.ForeignKey(
+        "self", null=True, blank=True, editable=False, on_delete=models.SET_NULL, related_name="+"
+    )
     # An erased person's row stays, blank, so that other players' history stays whole.
     erased_at = models.DateTimeField(_("erased"), null=True, blank=True, editable=False)
 
@@ -52,6 +83,9 @@ class User(AbstractUser):
     class Meta:
         verbose_name = _("person")
         verbose_name_plural = _("people")
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(admitted=False), name="people_waiting")
+        ]
 
     def __str__(self) -> str:
         return self.display_name
@@ -63,8 +97,11 @@ class User(AbstractUser):
             kwargs["update_fields"] = {*kwargs["update_fields"], "username_key"}
         # Here, so that no way of changing a password or deactivating can forget it.
         locked_out = self.pk and (self._password is not None or not self.is_active)
+        lost_role = self.pk and not self.can_host
         with transaction.atomic():
             super().save(*args, **kwargs)
+            if lost_role:
+                self.lent_devices.all().delete()
             if locked_out:
                 self.sign_out_everywhere()
 
@@ -85,7 +122,13 @@ class User(AbstractUser):
     @property
     def can_host(self) -> bool:
         """Staff and helpers run nights."""
-        return self.is_active and (self.is_staff or self.is_superuser or self.is_helper)
+        has_role = self.is_staff or self.is_superuser or self.is_helper
+        return has_role and self.is_active and not self.is_banned
+
+    @property
+    def is_banned(self) -> bool:
+        over = self.banned_until is not None and self.banned_until <= timezone.now()
+        return self.banned_at is not None and not over
 
     def get_full_name(self) -> str:
         return self.display_name
@@ -102,6 +145,10 @@ class Device(models.Model):
     label = models.CharField(_("device"), max_length=200, blank=True)
     # It came in by a link from staff, so it may choose a password without knowing the old one.
     vouched = models.BooleanField(default=False)
+    # It came in by this helper's link, so it can play but not look after the account.
+    lent_by = models.ForeignKey(
+        User, null=True, blank=True, on_delete=models.CASCADE, related_name="lent_devices"
+    )
     created_at = models.DateTimeField(_("signed in"), default=timezone.now)
     seen_at = models.DateTimeField(_("last seen"), default=timezone.now)
 
@@ -119,6 +166,8 @@ class SignInLink(models.Model):
     # Nobody, if it came from the server's own terminal.
     issued_by = models.ForeignKey(User, null=True, on_delete=models.CASCADE, related_name="+")
     token_digest = models.CharField(max_length=64, unique=True)
+    # Staff made it for someone else. It is then the store's link, and outlives its maker's role.
+    by_staff = models.BooleanField(default=False, db_default=False)
     next_path = models.CharField(max_length=200, blank=True)
     expires_at = models.DateTimeField()
 

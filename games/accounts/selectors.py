@@ -1,17 +1,16 @@
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
-from games.accounts.models import User, username_key
+from games.accounts.models import User
+from games.store.search import matching
 from games.web import limits, problems
+
+SEARCHED = ("display_name", "username", "email")
 
 
 def people(*, search: str = "") -> QuerySet[User]:
     found = User.objects.filter(erased_at=None)
     if search:
-        found = found.filter(
-            Q(username_key__contains=username_key(search))
-            | Q(display_name__icontains=search)
-            | Q(email__icontains=search)
-        )
+        found = found.filter(matching(search, SEARCHED))
     return found
 
 

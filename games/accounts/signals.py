@@ -2,7 +2,7 @@
 
 from django.dispatch import Signal
 
-# With `user`, whose new name is saved, inside the same transaction.
+# With `user`, whose new name or avatar is saved, inside the same transaction.
 renamed = Signal()
 
 # With `user`. A receiver returns {"section": data}, which Django's JSON encoder can write.
@@ -15,3 +15,21 @@ erasing = Signal()
 # A receiver returns a queryset of one column: the ids of users who have played, checked in or
 # hold a seat. Any other guest is deleted once they have been away for long enough.
 listing_participants = Signal()
+
+# With `user`, who has just been banned or deactivated, inside the same transaction.
+barred = Signal()
+
+# After a commit that changed who waits at the door.
+waiting_changed = Signal()
+
+# With `source` and `target`. A receiver returns True if both have had a seat in one match or at
+# one open table. They are then two people, and cannot be merged.
+finding_shared_play = Signal()
+
+# With `user`. A receiver returns {"Matches": 12}: translated labels, and how many of each the
+# person has. The preview of a merge shows them for both accounts.
+counting_belongings = Signal()
+
+# With `source` and `target`, inside the transaction. A receiver gives the target all that the
+# source has. The source's row is blanked afterwards and never deleted.
+merging = Signal()

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.accounts import services, signals
-from games.accounts.access import links, roles
+from games.accounts.access import door, links, roles
 from games.accounts.models import User
 from games.web import problems
 
@@ -29,11 +29,23 @@ def hand_out_link(*, by: User, user: User, lifetime: timedelta = links.LIFETIME)
     return link
 
 
+def approve(*, by: User, user: User) -> None:
+    roles.require_host(by)
+    if not user.admitted:
+        with transaction.atomic():
+            door.admit(User.objects.filter(pk=user.pk))
+            log(by, [user], "Let in.")
+        user.admitted = True
+
+
+@transaction.atomic
 def set_active(*, by: User, user: User, active: bool) -> None:
     _require_other(by, user)
     if user.is_active != active:
         user.is_active = active
         user.save(update_fields=["is_active"])
+        if not active:
+            signals.barred.send(User, user=user)
         log(by, [user], "Activated." if active else "Deactivated.")
 
 

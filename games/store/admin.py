@@ -8,16 +8,31 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from games.store import logos
-from games.store.models import Store, time_zones
+from games.store.models import Door, Store, time_zones
 from games.store.selectors import current_store
+from games.web import limits
 from games.web.admin import StrictAdmin
 from games.web.text import clean_text
+
+WORD_LISTS = ("blocked_words", "allowed_words")
+WORDS_LENGTH = 10_000
 
 
 def time_zone_choices() -> list[tuple[str, str]]:
     """City first, so that typing its first letters finds it."""
     labels = {name: ", ".join(reversed(name.replace("_", " ").split("/"))) for name in time_zones()}
     return sorted(labels.items(), key=lambda choice: choice[1])
+
+
+class WordsField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.Textarea({"rows": 4, "autocapitalize": "none", "spellcheck": "false"})
+        super().__init__(required=False, max_length=WORDS_LENGTH, widget=widget, **kwargs)
+
+    def clean(self, value: Any) -> str:
+        lines = (line.strip() for line in super().clean(value).splitlines())
+        words = (clean_text(line, max_length=limits.NAME_LENGTH) for line in lines if line)
+        return "\n".join(dict.fromkeys(words))
 
 
 class StoreForm(forms.ModelForm):
@@ -29,10 +44,25 @@ class StoreForm(forms.ModelForm):
         widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp,image/gif"}),
     )
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+    door = forms.ChoiceField(
+        label=_("Door"),
+        choices=Door.choices,
+        required=False,
+        widget=forms.RadioSelect,
+        help_text=_("Whoever has been let in before stays in when you change this."),
+    )
+    blocked_words = WordsField(
+        label=_("Blocked words"),
+        help_text=_("One to a line. They are kept out of names and chat, like rude words."),
+    )
+    allowed_words = WordsField(
+        label=_("Allowed words"),
+        help_text=_("One to a line. Add a real name here if it is taken for a rude word."),
+    )
 
     class Meta:
         model = Store
-        fields = ("name", "time_zone", "chat_enabled", "registration_open")
+        fields = ("name", "time_zone", "door", "chat_enabled", "registration_open", *WORD_LISTS)
         help_texts = {
             "chat_enabled": _("Nobody moderates it. One-tap reactions are always on."),
             "registration_open": _("Otherwise staff make them. Guests can play either way."),
@@ -40,6 +70,9 @@ class StoreForm(forms.ModelForm):
 
     def clean_name(self) -> str:
         return clean_text(self.cleaned_data["name"], max_length=60)
+
+    def clean_door(self) -> str:
+        return self.cleaned_data["door"] or self.instance.door
 
     def clean_new_logo(self) -> bytes | None:
         file = self.cleaned_data["new_logo"]
@@ -58,9 +91,13 @@ class StoreAdmin(StrictAdmin):
     form = StoreForm
     readonly_fields = ("current_logo",)
 
-    def get_fields(self, request: HttpRequest, obj: Store | None = None) -> Any:
+    def get_fieldsets(self, request: HttpRequest, obj: Store | None = None) -> Any:
         logo = ("current_logo", "remove_logo") if obj and obj.logo_url else ()
-        return ("name", "time_zone", *logo, "new_logo", "registration_open", "chat_enabled")
+        return [
+            (None, {"fields": ("name", "time_zone", *logo, "new_logo")}),
+            (_("Who may come in"), {"fields": ("door", "registration_open")}),
+            (_("Names and chat"), {"fields": ("chat_enabled", *WORD_LISTS)}),
+        ]
 
     @admin.display(description=_("logo"))
     def current_logo(self, store: Store) -> str:

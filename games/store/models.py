@@ -20,6 +20,12 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError(_("There is no such time zone."))
 
 
+class Door(models.TextChoices):
+    OPEN = "open", _("Open: anyone can play at once")
+    APPROVAL = "approval", _("Approval: newcomers wait until a host lets them in")
+    MEMBERS = "members", _("Members only: there are no new guests")
+
+
 class Store(models.Model):
     """The store's own settings. There is one row at most."""
 
@@ -30,6 +36,12 @@ class Store(models.Model):
     )
     chat_enabled = models.BooleanField(_("allow free text chat"), default=False)
     registration_open = models.BooleanField(_("let players make accounts"), default=False)
+    door = models.CharField(
+        _("door"), max_length=10, choices=Door, default=Door.OPEN, db_default="open"
+    )
+    # One word or name to a line.
+    blocked_words = models.TextField(_("blocked words"), blank=True, default="", db_default="")
+    allowed_words = models.TextField(_("allowed words"), blank=True, default="", db_default="")
     # In the database, so that backups and every process have it.
     logo = models.BinaryField(default=b"")
     logo_digest = models.CharField(max_length=16, blank=True, editable=False)

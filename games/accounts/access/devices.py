@@ -66,6 +66,12 @@ def device_of(request: Any) -> Device:
     return getattr(request, "auth", None) or request.device
 
 
+def lender_of(request: Any) -> int | None:
+    """The id of the helper whose link signed this request's device in, if it is a lent one."""
+    device = getattr(request, "auth", None) or getattr(request, "device", None)
+    return device.lent_by_id if device else None
+
+
 def sign_in_browser(request: Any, user: User, *, vouched: bool = False) -> None:
     auth.login(request, user)
     if vouched:

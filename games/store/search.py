@@ -1,0 +1,58 @@
+"""Searches that ignore case and accents, in the same way on SQLite and on PostgreSQL.
+
+Neither database can do that without an extension, but both match regular expressions. So each
+letter of a search becomes the class of all its forms.
+"""
+
+import functools
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+SEARCH_LENGTH = 150
+SEARCH_WORDS = 8
+# Unicode does not count a stroke as an accent.
+_STROKES = str.maketrans("øłđħıς", "oldhiσ")  # noqa: RUF001
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_SCRIPTS_WITH_CASE = (range(0x41, 0x590), range(0x1E00, 0x2000))
+
+
+def fold(text: str) -> str:
+    """The text in lower case and without accents."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", text.lower()))
+    return unicodedata.normalize("NFC", bare).translate(_STROKES)
+
+
+def matching(search: str, fields: Sequence[str]) -> Q:
+    """Every word of the search is in one of the fields."""
+    found = Q()
+    for word in fold(search[:SEARCH_LENGTH]).split()[:SEARCH_WORDS]:
+        pattern = "".join(_forms().get(letter) or re.escape(letter) for letter in word)
+        found &= Q(*((f"{field}__regex", pattern) for field in fields), _connector=Q.OR)
+    return found
+
+
+class FoldedSearch(admin.ModelAdmin):
+    """Mix it into an admin whose `search_fields` are plain names of fields."""
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        fields = self.get_search_fields(request)
+        repeats = bool(search_term) and any("__" in field for field in fields)
+        return queryset.filter(matching(search_term, fields)), repeats
+
+
+@functools.cache
+def _forms() -> dict[str, str]:
+    forms: dict[str, str] = defaultdict(str)
+    for letter in filter(str.isalpha, map(chr, chain(*_SCRIPTS_WITH_CASE))):
+        forms[fold(letter)] += letter
+    return {bare: f"[{letters}]" for bare, letters in forms.items()}
