@@ -89,6 +89,7 @@ night_patterns = [
         ),
     ),
     path("players/<int:player>/", include(player_patterns)),
+    path("autopilot/", include("games.nights.autopilot.urls")),
     path("rounds/", api.RoundsView.as_view()),
     path("rounds/<int:number>/", include(round_patterns)),
     path(

@@ -81,7 +81,7 @@ def night(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def poster(request: HttpRequest, code: str) -> HttpResponse:
-    return render(request, "nights/poster.html", _invitation(_find(request, code)))
+    return render(request, "nights/poster.html", invitation(_find(request, code)))
 
 
 @require_safe
@@ -89,7 +89,7 @@ def tv(request: HttpRequest, code: str) -> HttpResponse:
     found = _find(request, code)
     boards = {slug: board_assets(slug)["script"] for slug in registry.slugs()}
     config = {"code": found.code, "boards": boards}
-    return render(request, "nights/tv.html", {**_invitation(found), "config": config})
+    return render(request, "nights/tv.html", {**invitation(found), "config": config})
 
 
 @hosts_only
@@ -147,7 +147,7 @@ def _find(request: HttpRequest, typed: str) -> Night:
     return selectors.find_night(typed, caller=address.caller(request))
 
 
-def _invitation(found: Night) -> dict[str, Any]:
+def invitation(found: Night) -> dict[str, Any]:
     site = address.public_url()
     return {
         "night": found,

@@ -10,6 +10,7 @@ from games.accounts.models import User
 from games.history import signals as history
 from games.history.models import Match
 from games.nights import selectors
+from games.nights.autopilot import job  # noqa: F401
 from games.nights.models import Act, Attendee
 from games.nights.running import attendance, results
 from games.nights.running.locking import changing, night_topic

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from games.accounts.access import roles
 from games.accounts.models import User
 from games.nights import selectors, signals
+from games.nights.autopilot import timing
 from games.nights.models import NIGHT_NAME_LENGTH, Night
 from games.nights.running import audit, rounds
 from games.nights.running.locking import hosting
@@ -42,6 +43,7 @@ def create_night(
     name = clean_text(name, max_length=NIGHT_NAME_LENGTH)
     night = Night(name=name, starts_at=starts_at or timezone.now(), listed=listed, **details)
     _check_doors(night)
+    timing.follow(night)
     with transaction.atomic():
         # The lobby takes both kinds of code in one box.
         while tables.get_table(code := codes.new_code()) or selectors.get_night(code):
@@ -50,7 +52,6 @@ def create_night(
         night.save()
         audit.record(night, by, "created")
         signals.scheduled.send(None, night=night, by=by)
-        night.save()
     return night
 
 
@@ -160,7 +161,6 @@ def _stop(night: Night, by: User | None) -> None:
         rounds.discard(night, draft, by)
     rounds.call_time(night, by)
     night.ended_at, night.paused = timezone.now(), False
-    night.next_at = None
 
 
 def _new_version(night: Night) -> None:

@@ -6,7 +6,7 @@ locked, and is saved afterwards, so a receiver may set its fields. `by` is None 
 
 from django.dispatch import Signal
 
-# With `by`, once a new night has its row.
+# With `by`, once a new night has been saved. It is not saved again.
 scheduled = Signal()
 
 # With `by` and `fields`, the set of the names of the fields that have a new value.

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts.access import roles
 from games.accounts.models import User
+from games.nights.autopilot import timing
 from games.nights.models import Night
 from games.realtime import runtime
 from games.web.problems import Problem
@@ -34,6 +35,7 @@ def locked(code: str, *, even_if_ended: bool = False) -> Iterator[Night]:
 def publish(night: Night) -> None:
     """Saves a locked night. Everyone who follows it is told after the commit."""
     night.revision += 1
+    timing.follow(night)
     night.save()
     runtime.refresh(night_topic(night.code))
 

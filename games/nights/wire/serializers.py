@@ -8,9 +8,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
+from games.nights.autopilot import plans
 from games.nights.models import MOST_PLAYERS, NIGHT_NAME_LENGTH, NOTE_LENGTH, PRIZE_LENGTH, Night
 from games.nights.running import rounds
-from games.nights.wire.round_fields import RoundFields
 from games.store.selectors import current_store
 from games.web.rest import CountField, TextField
 
@@ -58,7 +58,7 @@ class NewNightSerializer(serializers.Serializer):
     )
     where = serializers.ChoiceField(Night.Where.values, required=False)
     doors_open_at = StartField(allow_null=True, help_text="Null lets people check in at any time.")
-    plan = serializers.DictField(required=False, allow_null=True)
+    plan = plans.PlanField(required=False)
     prize = TextField(max_length=PRIZE_LENGTH, required=False, allow_blank=True)
 
 
@@ -89,7 +89,7 @@ class SeatHolderSerializer(serializers.Serializer):
     )
 
 
-class NewRoundSerializer(RoundFields):
+class NewRoundSerializer(plans.RoundChoicesSerializer):
     start = serializers.BooleanField(required=False, help_text="False makes a draft.")
     unfinished = serializers.ChoiceField(
         get_args(rounds.Unfinished),

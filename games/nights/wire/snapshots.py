@@ -2,13 +2,14 @@
 
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from django.utils.translation import gettext
 
 from games.engine import registry
 from games.nights import selectors
+from games.nights.autopilot.state import Autopilot, Plan, describe, plan_of
 from games.nights.models import Attendee, Night, Round, RoundTable
 from games.nights.running import audit
 from games.nights.selectors import Evening
@@ -109,7 +110,8 @@ class NightView(NightSummary):
     revision: int
     paused: bool
     announcement: str | None
-    plan: dict[str, Any] | None
+    plan: Plan | None
+    autopilot: Autopilot | None
     next_at: datetime | None
     present: int
     round: NightRound | None
@@ -206,7 +208,8 @@ class NightRendering:
             revision=night.revision,
             paused=night.paused,
             announcement=night.announcement or None,
-            plan=night.plan,
+            plan=plan_of(night),
+            autopilot=describe(night),
             next_at=night.next_at,
             present=sum(attendee.status == "present" for attendee in evening.attendees),
             round=describe_round(evening, evening.last_round) if evening.last_round else None,
