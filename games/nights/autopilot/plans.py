@@ -84,7 +84,7 @@ class NewPlanSerializer(serializers.Serializer):
         return planned
 
 
-def PlanField(**kwargs: Any) -> NewPlanSerializer:  # noqa: N802 (it is used as a field)
+def PlanField(**kwargs: Any) -> NewPlanSerializer:
     help_text = "With a plan the night needs no host. Null for none."
     return NewPlanSerializer(allow_null=True, help_text=help_text, **kwargs)
 
