@@ -1,13 +1,15 @@
 """Codes that are short enough to say aloud, and too many to guess."""
 
+import functools
 import re
 import secrets
 from collections.abc import Callable
 from typing import TypeVar
+from urllib.parse import unquote
 
 from django.utils.translation import gettext as _
 
-from games.web import limits, problems
+from games.web import letters, limits, problems, rude_words
 from games.web.address import Caller
 
 T = TypeVar("T")
@@ -15,16 +17,44 @@ T = TypeVar("T")
 # No 0, O, 1, I or L, which are misread; no other vowels, which would spell words.
 ALPHABET = "23456789BCDFGHJKMNPQRSTVWXYZ"
 LENGTH = 6
+# Room for a whole message with a link in it.
+TYPED_LENGTH = 500
 _SHAPE = re.compile(f"[{ALPHABET}]{{{LENGTH}}}")
+# A table's, night's or series' link, or the code box's own.
+_IN_LINK = re.compile(r"(?:/[tns]/|[?&]code=)([^/?#&\s]+)", re.IGNORECASE)
+# What people read in a code that is not in any list of words.
+_UNWELCOME = "69 88 420 666 FK FQ NZ SS SX 55 BJ DCK DYK GTF GYP JZZ KK KNT PSY WTF XX"
+_DIGITS_AS_LETTERS = str.maketrans("23456789", "ZEASGTBG")
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+    while True:
+        code = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+        if not spells_something_rude(code):
+            return code
+
+
+def spells_something_rude(code: str) -> bool:
+    return bool(_rude().search(f"{code} {code.translate(_DIGITS_AS_LETTERS)}"))
+
+
+@functools.cache
+def _rude() -> re.Pattern[str]:
+    """Each rude word that a code could hold: whole, or without the vowels that it cannot."""
+    words = {entry.upper() for entry in rude_words.entries() if re.fullmatch("[a-z]+", entry)}
+    shortened = {re.sub(vowels, "", word) for word in words for vowels in ("[AEIOU]", "[IOU]")}
+    fitting = {word for word in words | shortened if 3 <= len(word) <= LENGTH}
+    return re.compile("|".join([*_UNWELCOME.split(), *sorted(fitting)]))
 
 
 def normalize(typed: str) -> str | None:
-    """The code in any letter case, with spaces or hyphens; None if it cannot be one."""
-    code = re.sub(r"[\s-]", "", typed).upper()
+    """The code, however a messenger or a keyboard passed it on; None if it cannot be one.
+
+    It may be in a link, in any letter case or width, and have spaces and punctuation in it.
+    """
+    in_link = _IN_LINK.search(typed[:TYPED_LENGTH])
+    plain = letters.latinized(unquote(in_link[1] if in_link else typed[:TYPED_LENGTH]).upper())
+    code = "".join(character for character in plain if character.isalnum()).upper()
     return code if _SHAPE.fullmatch(code) else None
 
 

@@ -10,7 +10,7 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 
 from games.web import limits, problems
-from games.web.text import CONTROL
+from games.web.text import CONTROL, unwrapped
 
 
 def _as_text(value: Any) -> str:
@@ -41,7 +41,7 @@ def decode_object(raw: bytes | str) -> dict[str, Any]:
 
 def _check(value: Any, field: str, *, depth: int) -> None:
     if isinstance(value, str):
-        if CONTROL.search(value):
+        if CONTROL.search(value) and CONTROL.search(unwrapped(value)):
             raise problems.invalid(field, _("Control characters are not allowed."))
     elif isinstance(value, dict | list):
         if depth >= limits.NESTING:

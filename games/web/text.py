@@ -7,16 +7,25 @@ from collections.abc import Iterable
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from games.web import limits
+from games.web import letters, limits
 
 # Controls and lone surrogates, and the marks that would reverse the text around a name.
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+# Messengers and contact lists put these around what is copied from them. They reverse nothing.
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202c\u2066-\u2069\ufeff]")
+_EDGES = " \t\r\n\u2028\u2029\u202d"
 # Letters and symbols that draw nothing.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 
 
+def unwrapped(text: str) -> str:
+    """Without what copying and pasting adds to it."""
+    return _DIRECTION_MARKS.sub("", text).strip(_EDGES)
+
+
 def clean_text(text: str, *, max_length: int) -> str:
     """Normalises spaces and accents. Raises ValidationError for what cannot be shown."""
+    text = unwrapped(text)
     if CONTROL.search(text):
         raise ValidationError(_("Control characters are not allowed."))
     text = " ".join(unicodedata.normalize("NFC", text).split())
@@ -32,10 +41,10 @@ def clean_name(name: str) -> str:
 
 
 def distinct_name(wanted: str, *, beside: Iterable[str]) -> str:
-    """Adds a number if another has the name, and stays within a name's length."""
-    taken = {name.casefold() for name in beside}
+    """Adds a number if another's name looks the same, and stays within a name's length."""
+    taken = {look for name in beside for look in letters.looks(name)}
     name, number = wanted, 1
-    while name.casefold() in taken:
+    while taken & letters.looks(name):
         number += 1
         suffix = f" {number}"
         name = wanted[: limits.NAME_LENGTH - len(suffix)].rstrip() + suffix

@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from games.web import address, codes, limits
-from games.web.text import clean_name
+from games.web.text import clean_name, distinct_name
 from tests.support.players import ok, refusal
 
 
@@ -12,12 +12,30 @@ from tests.support.players import ok, refusal
         ("  Ana   María ", "Ana María"),
         ("Jose\u0301", "José"),
         ("李小龙", "李小龙"),
+        ("\u202aAna\u202c", "Ana"),
+        ("\u2068Ana\u2069 \u200eLee\t", "Ana Lee"),
         ("🧟\u200d♀️", "🧟\u200d♀️"),
         ("<b>=1+1</b>", "<b>=1+1</b>"),
     ],
 )
-def test_a_name_is_tidied_and_stays_text(typed, kept):
-    assert clean_name(typed) == kept
+def test_a_name_is_tidied_and_stays_text(api, typed, kept):
+    assert clean_name(typed) == api.guest(typed).user["display_name"] == kept
+
+
+@pytest.mark.parametrize(
+    ("wanted", "given"),
+    [
+        ("Sally", "Sally"),
+        ("Sál", "Sál"),
+        ("SAL", "SAL 3"),
+        ("Sаl", "Sаl 3"),
+        ("SaI", "SaI 3"),
+        ("S\u200bal", "S\u200bal 3"),
+        ("x" * 40, "x" * 38 + " 2"),
+    ],
+)
+def test_a_name_that_looks_like_anothers_gets_a_number(wanted, given):
+    assert distinct_name(wanted, beside=["Sal", "Sal 2", "x" * 40]) == given
 
 
 @pytest.mark.parametrize(
