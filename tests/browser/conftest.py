@@ -2,12 +2,26 @@ import contextlib
 
 import pytest
 
-from tests.support.browser import Chromium, Devices, Wifi
+from tests.support.browser import Chromium, Devices, NoBrowser, Wifi
 
 
-@pytest.fixture(scope="session")
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Gives all skips one place, so that the summary states each reason once."""
+    report = yield
+    if report.skipped and isinstance(report.longrepr, tuple):
+        report.longrepr = (__file__, 1, report.longrepr[2])
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
 def chromium():
-    with contextlib.closing(Chromium()) as browser:
+    """Comes before every other fixture, so that no server starts for tests that will skip."""
+    try:
+        browser = Chromium()
+    except NoBrowser as missing:
+        pytest.skip(str(missing))
+    with contextlib.closing(browser):
         yield browser
 
 

@@ -7,8 +7,6 @@ import os
 import re
 import shutil
 import socket
-import subprocess
-import sys
 import threading
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -21,8 +19,18 @@ SHOP_HOST = "shop.test"
 PATIENCE_MS = 15_000
 JSON = {"Content-Type": "application/json"}
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+NO_CHROMIUM = (
+    "The browser tests need Chromium. Get it with `uv run playwright install chromium`, "
+    "or on Debian with `apt-get install chromium-headless-shell`."
+)
+SMALL_PHONES = ({"width": 360, "height": 640}, {"width": 375, "height": 553})
+LAYOUT_SCRIPT = Path(__file__).with_name("layout.js").read_text()
 
 expect.set_options(timeout=PATIENCE_MS)
+
+
+class NoBrowser(Exception):
+    """Its text says how to get one."""
 
 
 class Chromium:
@@ -36,8 +44,11 @@ class Chromium:
         self._playwright = sync_playwright().start()
         self._loop = asyncio.get_running_loop()
         with self.in_use():
+            if not (executable := self._executable()):
+                self._playwright.stop()
+                raise NoBrowser(NO_CHROMIUM)
             self._browser = self._playwright.chromium.launch(
-                executable_path=self._executable(),
+                executable_path=executable,
                 args=[
                     f"--host-resolver-rules=MAP {SHOP_HOST} 127.0.0.1",
                     "--no-proxy-server",
@@ -52,9 +63,7 @@ class Chromium:
         for name in ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"):
             if found := shutil.which(name):
                 return found
-        if not Path(self._playwright.chromium.executable_path).exists():
-            subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-        return None
+        return shutil.which(self._playwright.chromium.executable_path)
 
     @contextlib.contextmanager
     def in_use(self):
@@ -241,10 +250,25 @@ def cut_off(page):
     )
 
 
-def screenshot(page, name):
+def covered(page):
+    """Controls and text that lie under a control, with the page scrolled as it is now."""
+    return page.evaluate(f"() => {{ {LAYOUT_SCRIPT}; return covered(); }}")
+
+
+def cut_names(page, letters=14):
+    """Names (`<bdi>`) of which fewer than so many letters can be read."""
+    return page.evaluate(f"(letters) => {{ {LAYOUT_SCRIPT}; return cutNames(letters); }}", letters)
+
+
+def off_screen(page, selector):
+    """What the selector finds that one would have to scroll to."""
+    return page.evaluate(f"(wanted) => {{ {LAYOUT_SCRIPT}; return offScreen(wanted); }}", selector)
+
+
+def screenshot(page, name, full_page=True):
     """Saves a picture if GAMENIGHT_TEST_SCREENSHOTS names a folder."""
     if name and (folder := os.environ.get("GAMENIGHT_TEST_SCREENSHOTS")):
-        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+        page.screenshot(path=Path(folder) / f"{name}.png", full_page=full_page)
 
 
 def check_page(page, name=None):
@@ -253,6 +277,25 @@ def check_page(page, name=None):
     assert overflow(page)[0] == 0, "The page scrolls sideways."
     assert not (found := small_targets(page)), "Under 44 px:\n" + "\n".join(found)
     assert not (found := accessibility_violations(page)), "\n".join(found)
+
+
+def check_small_phones(page, name=None, on_screen=None):
+    """At the top of the page, on each small phone: nothing is covered, and no name is cut.
+
+    `on_screen` selects what must be in sight without scrolling.
+    """
+    usual, faults = page.viewport_size, []
+    for size in SMALL_PHONES:
+        page.set_viewport_size(size)
+        page.evaluate("scrollTo(0, 0)")
+        label = "{width}x{height}".format(**size)
+        screenshot(page, name and f"{name}-{label}", full_page=False)
+        found = [*covered(page), *cut_names(page)]
+        found += off_screen(page, on_screen) if on_screen else []
+        found += ["The page scrolls sideways."] if overflow(page)[0] else []
+        faults += [f"{label}: {fault}" for fault in found]
+    page.set_viewport_size(usual)
+    assert not faults, "\n".join(faults)
 
 
 def check_tv(page, name=None):
