@@ -1,6 +1,7 @@
 import { gettext } from "./i18n.js";
 
 const TIMEOUT_MS = 12_000;
+const DOUBLE_TAP_MS = 400;
 
 /** A refusal by the API, or no answer at all. `message` is fit to show to a player. */
 export class Problem extends Error {
@@ -15,7 +16,10 @@ export class Problem extends Error {
 // The cookie comes first: signing in, also in another tab, replaces the token.
 export const csrfToken = () =>
   document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ??
-  document.querySelector("meta[name=csrf-token]").content;
+  document.querySelector("meta[name=csrf-token]")?.content;
+
+// `crypto.randomUUID` needs a secure context, which the shop's Wi-Fi is not.
+export const randomKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /** `path` is relative to /api/v1/ unless it starts with a slash. `anonymous` sends no cookie. */
 export async function request(method, path, body, { anonymous = false } = {}) {
@@ -51,7 +55,21 @@ export async function request(method, path, body, { anonymous = false } = {}) {
 
 export const get = (path) => request("GET", path);
 
-export const post = (path, body = {}) => request("POST", path, body);
+let lastPost = null;
+
+/** The same call again, within a double tap or before its answer, shares the first one's answer. */
+export function post(path, body = {}) {
+  const call = JSON.stringify([path, body]);
+  if (lastPost?.call === call) return lastPost.answer;
+  const own = { call, answer: request("POST", path, body) };
+  lastPost = own;
+  const forget = () => {
+    if (lastPost === own) lastPost = null;
+  };
+  const tapped = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
+  Promise.all([own.answer, tapped]).then(forget, forget);
+  return own.answer;
+}
 
 /** Every page of a list. */
 export async function getAll(path, options) {

@@ -33,14 +33,15 @@ export const sprite = (url, id, props) =>
 
 export const icon = (name) => sprite(artUrl("icons.svg"), name, { class: "icon" });
 
-export const mascot = (mood) => sprite(artUrl("mascot.svg"), mood, { class: "mascot" });
+export const mascot = (mood) => sprite(artUrl("mascot.svg"), mood, { class: "mascot", viewBox: "0 0 1 1" });
 
 export const byKey = (node, key) => node.querySelector(`[data-key="${CSS.escape(key)}"]`);
 
 /** Replaces a node's children, and keeps the focus on the control with the same `data-key`. */
 export function fill(node, ...children) {
   const key = node.contains(document.activeElement) && document.activeElement.dataset.key;
-  node.replaceChildren(...flatten(children));
+  node.textContent = "";
+  node.append(...flatten(children));
   if (key) byKey(node, key)?.focus({ preventScroll: true });
   return node;
 }

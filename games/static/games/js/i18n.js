@@ -1,7 +1,7 @@
 // Django's JavaScript catalog. If it failed to load, the page still works in English.
 
 const catalog = () => globalThis.django ?? {};
-const language = document.documentElement.lang || undefined;
+const language = globalThis.document?.documentElement.lang || "en";
 
 export const gettext = (text) => catalog().gettext?.(text) ?? text;
 

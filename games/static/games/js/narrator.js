@@ -38,7 +38,7 @@ const TABLE_EVENTS = {
   closed: () => gettext("The table is closed."),
 };
 
-export const isGameEvent = (event) => !Object.hasOwn(TABLE_EVENTS, event.type);
+export const isGameEvent = (event) => !Object.keys(TABLE_EVENTS).includes(event.type);
 
 /** Gives a function from an event to its lines. Use one for each pass through a match. */
 export function narrator(module, currentTable) {

@@ -1,3 +1,4 @@
+import "./dialogs.js";
 import { h } from "./dom.js";
 import { gettext } from "./i18n.js";
 

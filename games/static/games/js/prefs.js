@@ -17,3 +17,23 @@ export function setPreference(name, value) {
     session.set(name, value);
   }
 }
+
+/** Leaves a note for the next page that this tab loads. */
+export function leaveNote(name, text) {
+  try {
+    sessionStorage.setItem(`gamenight:${name}`, text);
+  } catch {
+    // The next page does without.
+  }
+}
+
+/** The note that the page before left, once; or null. */
+export function takeNote(name) {
+  try {
+    const text = sessionStorage.getItem(`gamenight:${name}`);
+    sessionStorage.removeItem(`gamenight:${name}`);
+    return text;
+  } catch {
+    return null;
+  }
+}

@@ -1,11 +1,9 @@
-import { gettext } from "./i18n.js";
+// A page's socket, the server's clock, and the banner that says how the link is.
 
-// The server beats every 10 s. A phone that loses Wi-Fi gets no close event, only this silence.
-const SILENCE_MS = 14_000;
-const CONNECT_MS = 6_000;
-const LONGEST_RETRY_MS = 4_000;
-const NO_SUCH_THING = 4404;
-const OVER_A_LIMIT = 4429;
+import { request } from "./api.js";
+import { Connection, OVER_A_LIMIT, SIGNED_OUT } from "./connection.js";
+import { gettext } from "./i18n.js";
+import { leaveNote } from "./prefs.js";
 
 let clockOffset = 0;
 
@@ -16,117 +14,58 @@ export function setServerTime(iso) {
   clockOffset = Date.parse(iso) - Date.now();
 }
 
-/**
- * A JSON socket that reconnects for ever. `onStatus(status, closeCode)` hears "live", "lost", and
- * "gone" when what it watched no longer exists.
- */
-export class LiveSocket {
-  #url;
-  #onMessage;
-  #onStatus;
-  #socket = null;
-  #timer = null;
-  #failures = 0;
-  #heardAt = 0;
-  #closed = false;
-  status = "connecting";
-
+/** A `Connection` to a path of this site. */
+export class LiveSocket extends Connection {
   constructor(path, { onMessage, onStatus = showConnection }) {
-    this.#url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
-    this.#onMessage = onMessage;
-    this.#onStatus = onStatus;
-    // Timers stop while a phone sleeps, so look again whenever it wakes.
-    const wake = () => {
-      const stale = this.status !== "live" || Date.now() - this.#heardAt > SILENCE_MS;
-      if (!document.hidden && stale) this.reconnect();
-    };
+    const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
+    super({
+      open: () => new WebSocket(url),
+      answers: () => request("GET", "/healthz").then(Boolean, () => false),
+      onStatus,
+      onMessage(message) {
+        const now = message.now ?? message.table?.now;
+        if (now) setServerTime(now);
+        onMessage(message);
+      },
+    });
+    const wake = () => !document.hidden && this.wake();
     document.addEventListener("visibilitychange", wake);
     addEventListener("online", wake);
     addEventListener("pageshow", (event) => event.persisted && this.reconnect());
-    this.reconnect();
   }
+}
 
-  /** False if there is no link to send on. */
-  send(message) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#socket.send(JSON.stringify(message));
-    return true;
+function trouble(status, code) {
+  if (status === "gone") return gettext("This is no longer here.");
+  if (status === "blocked") {
+    return gettext(
+      "Live updates are blocked. Tell the staff: a proxy is not passing on the WebSocket Upgrade header.",
+    );
   }
-
-  reconnect() {
-    if (this.#closed) return;
-    this.#drop();
-    this.#socket = new WebSocket(this.#url);
-    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    this.#socket.onclose = ({ code }) => this.giveUp(code);
-    this.#after(CONNECT_MS, () => this.giveUp());
+  if (code === OVER_A_LIMIT) {
+    return gettext("Too many tabs are open. Close some, and this one will reconnect.");
   }
-
-  /** Treats the link as dead and tries a new one shortly. */
-  giveUp(code) {
-    if (this.#closed) return;
-    this.#drop();
-    if (code === NO_SUCH_THING) {
-      this.close();
-      this.#report("gone", code);
-      return;
-    }
-    const pause = Math.min(250 * 2 ** this.#failures++, LONGEST_RETRY_MS);
-    // Jitter keeps a whole shop from coming back in the same instant.
-    const delay = (code === OVER_A_LIMIT ? 10_000 : pause) * (0.6 + Math.random() * 0.4);
-    this.#after(delay, () => this.reconnect());
-    this.#report("lost", code);
-  }
-
-  close() {
-    this.#closed = true;
-    this.#drop();
-  }
-
-  #receive(message) {
-    this.#failures = 0;
-    this.#heardAt = Date.now();
-    this.#after(SILENCE_MS, () => this.giveUp());
-    const now = message.now ?? message.table?.now;
-    if (now) setServerTime(now);
-    if (this.status !== "live") this.#report("live");
-    this.#onMessage(message);
-  }
-
-  #report(status, code) {
-    this.status = status;
-    this.#onStatus(status, code);
-  }
-
-  #after(delay, action) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(action, delay);
-  }
-
-  #drop() {
-    clearTimeout(this.#timer);
-    if (!this.#socket) return;
-    this.#socket.onmessage = this.#socket.onclose = null;
-    this.#socket.close();
-    this.#socket = null;
-  }
+  return status === "lost" ? gettext("Connection lost. Reconnecting…") : null;
 }
 
 let bannerTimer;
 
-/** Says in the page's banner what the link is doing. */
+/** Says in the page's banner what the link is doing. A page that was signed out loads again. */
 export function showConnection(status, code) {
+  if (code === SIGNED_OUT) {
+    leaveNote("signed-out", "yes");
+    location.reload();
+    return;
+  }
   const banner = document.getElementById("connection");
+  const text = trouble(status, code);
   clearTimeout(bannerTimer);
   banner.dataset.status = status;
-  if (status === "gone") banner.textContent = gettext("This is no longer here.");
-  else if (code === OVER_A_LIMIT) {
-    banner.textContent = gettext(
-      "Too many tabs are open. Close some, and this one will reconnect.",
-    );
-  } else if (status === "lost") banner.textContent = gettext("Connection lost. Reconnecting…");
+  if (text) banner.textContent = text;
   else if (banner.textContent) {
     banner.textContent = gettext("Connected again!");
-    bannerTimer = setTimeout(() => banner.replaceChildren(), 2000);
+    bannerTimer = setTimeout(() => {
+      banner.textContent = "";
+    }, 2000);
   }
 }

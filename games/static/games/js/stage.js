@@ -1,113 +1,70 @@
-// Runs a game's board: shows updates one after another, and hurries when they pile up.
+// Runs a game's board on a page.
 
-import { isGameEvent } from "./narrator.js";
+import { fill, h } from "./dom.js";
+import { gettext } from "./i18n.js";
+import { Playback } from "./playback.js";
 import { play } from "./sound.js";
 
-const MOST_WAITING = 4;
+export { hasView } from "./playback.js";
+
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const loadBoard = (url) => import(url);
 
-export const hasView = (table) => Object.keys(table.view).length > 0;
+/** What stands in the place of a board that cannot be shown. */
+export const boardFailure = () =>
+  h(
+    "p",
+    { class: "notice bad spread", role: "alert" },
+    gettext("The board could not be shown. Reload the page, or try a newer browser."),
+    h("button", { class: "button", onclick: () => location.reload() }, gettext("Reload")),
+  );
 
-export class Stage {
-  #board;
-  #hooks;
-  #queue = [];
-  #running = null;
-  #current = null;
-  #wakers = new Set();
-  /** The table that is on screen. */
-  table = null;
+/** A board that says so when it cannot draw, until it can again. */
+function neverBlank(root, board) {
+  const failure = boardFailure();
+  return {
+    animate: (...step) => board.animate?.(...step),
+    showHint: (hint) => board.showHint?.(hint),
+    render(table) {
+      failure.remove();
+      try {
+        board.render(table);
+      } catch (error) {
+        root.prepend(failure);
+        throw error;
+      }
+    },
+  };
+}
 
+export class Stage extends Playback {
   /** `onEvent(event, table)` follows each event's animation, and `onShown(table)` each render. */
   constructor(root, module, { mode, send = () => {}, onEvent = () => {}, onShown = () => {} }) {
     root.classList.add("board", `board-${mode}`);
-    this.#hooks = { onEvent, onShown };
-    this.#board = module.createBoard(root, {
-      mode,
-      send,
-      wait: (milliseconds) => this.#wait(milliseconds),
-      sound: (name) => !this.#hurried && play(name),
-      get motion() {
-        return !calm.matches;
-      },
-    });
-  }
-
-  get busy() {
-    return this.#running !== null;
-  }
-
-  get #hurried() {
-    return this.#current?.skip || document.hidden;
-  }
-
-  /** Animates the events once all before them are shown, then draws the table. */
-  push(table, events = []) {
-    if (this.#queue.length >= MOST_WAITING || document.hidden) this.#skipAll();
-    this.#queue.push({ table, events, skip: false });
-    this.#running ??= Promise.resolve().then(() => this.#drain());
-    return this.#running;
-  }
-
-  /** Cuts short whatever is being shown and draws this table. */
-  jump(table) {
-    this.#skipAll();
-    return this.push(table);
-  }
-
-  showHint(hint) {
-    this.#board.showHint?.(hint);
-  }
-
-  #skipAll() {
-    for (const update of [this.#current, ...this.#queue]) if (update) update.skip = true;
-    for (const wake of this.#wakers) wake();
-  }
-
-  async #drain() {
-    while (this.#queue.length) {
-      this.#current = this.#queue.shift();
-      const { table, events } = this.#current;
-      const step = { before: this.table, after: table, events };
-      // A new match has no earlier picture to animate from.
-      const continues = this.table?.status === "playing" && this.table.match_id === table.match_id;
-      for (const event of events) {
-        if (continues && hasView(table) && isGameEvent(event) && !this.#hurried) {
-          await guarded(() => this.#board.animate?.(event, step));
-        }
-        guarded(() => this.#hooks.onEvent(event, table));
-      }
-      this.#current = null;
-      this.table = table;
-      if (this.#queue[0]?.skip) continue;
-      if (hasView(table)) guarded(() => this.#board.render(table));
-      const last = !this.#queue.length;
-      if (last) this.#running = null;
-      guarded(() => this.#hooks.onShown(table));
-      if (last) return;
-    }
-  }
-
-  #wait(milliseconds) {
-    if (this.#hurried) return Promise.resolve();
-    return new Promise((resolve) => {
-      const wake = () => {
-        this.#wakers.delete(wake);
-        resolve();
+    const createBoard = ({ wait, hurried }) => {
+      const shell = {
+        mode,
+        send,
+        wait,
+        sound: (name) => !hurried() && play(name),
+        get motion() {
+          return !calm.matches;
+        },
       };
-      this.#wakers.add(wake);
-      setTimeout(wake, milliseconds / Math.max(1, this.#queue.length));
+      try {
+        return neverBlank(root, module.createBoard(root, shell));
+      } catch (error) {
+        console.error(error);
+        return { render: () => fill(root, boardFailure()) };
+      }
+    };
+    super(createBoard, {
+      onEvent,
+      onShown,
+      onSlip: console.error,
+      hidden: () => document.hidden,
+      later: (action, delay) => setTimeout(action, delay),
     });
-  }
-}
-
-// A slip in a board is reported, but must not stop the match.
-async function guarded(action) {
-  try {
-    await action();
-  } catch (error) {
-    console.error(error);
   }
 }

@@ -95,11 +95,6 @@ async function refreshMine() {
   setTimeout(refreshMine, MY_TABLES_MS);
 }
 
-for (const button of document.querySelectorAll("[data-opens]")) {
-  button.addEventListener("click", () => part(button.dataset.opens).showModal());
-}
-addEventListener("pagehide", () => document.querySelector("dialog[open]")?.close());
-
 new LiveSocket("/ws/v1/lobby/", {
   onMessage(message) {
     if (message.type !== "lobby") return;

@@ -43,9 +43,8 @@ export class Advice {
     if (this.#hint) this.#live.stage.showHint(this.#hint);
     const text = this.#hint ? this.#hintText(table) : playing && this.#tip(table);
     part("advice").hidden = !text;
-    part("advice-close").ariaLabel = this.#hint
-      ? gettext("Close the hint")
-      : gettext("Skip the guide");
+    const closing = this.#hint ? gettext("Close the hint") : gettext("Skip the guide");
+    part("advice-close").setAttribute("aria-label", closing);
     if (text && text !== part("advice-text").textContent) announce(text);
     part("advice-text").textContent = text || "";
   }

@@ -1,7 +1,7 @@
 // The match in words, newest first.
 
 import { getAll } from "../js/api.js";
-import { h } from "../js/dom.js";
+import { fill, h } from "../js/dom.js";
 import { narrator } from "../js/narrator.js";
 import { announce } from "../js/notify.js";
 
@@ -54,7 +54,7 @@ export class MatchLog {
           this.#match = match;
           this.#version = match ? table.match_version - 1 : 0;
           this.#narrate = narrator(this.#module, () => this.#table);
-          this.#list.replaceChildren();
+          fill(this.#list);
         }
         return match && action();
       })

@@ -14,6 +14,7 @@ import { headline, isMyTurn } from "./status.js";
 
 const config = pageData("table-config");
 const plainTitle = document.title;
+let advice = null;
 let before = null;
 let alerted = null;
 
@@ -72,7 +73,8 @@ function drawNotices(table, link) {
   );
 }
 
-function draw(table, { link, module }) {
+function draw(table, live) {
+  const { link, module } = live;
   if (before?.you && !table.you && !link.leaving) config.barred = true;
   drawRoom(table, link, config);
   drawNotices(table, link);
@@ -83,7 +85,8 @@ function draw(table, { link, module }) {
   before = table;
 }
 
-const live = await watchTable(config, { mode: "play", draw });
-const advice = new Advice(live, config.game);
-wireRoom(live.link);
-wireControls(live);
+watchTable(config, { mode: "play", draw }).then((live) => {
+  advice = new Advice(live, config.game);
+  wireRoom(live.link);
+  wireControls(live);
+});

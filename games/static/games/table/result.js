@@ -36,7 +36,7 @@ export function resultSummary(table, module) {
     ),
     h(
       "ol",
-      { class: ["list places", places.length > 6 && "many"] },
+      { class: ["list places", places.length > 6 && "many", places.length < 5 && "few"] },
       places.map((seat) =>
         h(
           "li",

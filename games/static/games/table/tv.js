@@ -1,5 +1,6 @@
 // The big screen: /t/{code}/tv/.
 
+import { keepAwake } from "../js/awake.js";
 import { fill, pageData } from "../js/dom.js";
 import { play } from "../js/sound.js";
 import { wireMute } from "./controls.js";
@@ -33,12 +34,6 @@ function draw(table, { module }) {
   before = table;
 }
 
-async function stayAwake() {
-  // Only a secure context has a wake lock, and a browser may refuse it.
-  if (!document.hidden) await navigator.wakeLock?.request().catch(() => {});
-}
-
-document.addEventListener("visibilitychange", stayAwake);
-stayAwake();
+keepAwake();
 wireMute(part("mute"));
-await watchTable(pageData("table-config"), { mode: "tv", draw });
+watchTable(pageData("table-config"), { mode: "tv", draw });

@@ -1,0 +1,80 @@
+"""A form that is sent twice counts once. `forms.js` is the browser's half of this."""
+
+import hashlib
+import time
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from games.web import limits
+from games.web.middleware import View, show_problem
+from games.web.problems import Problem
+
+KEPT_SECONDS = 60
+WAIT_SECONDS = 5
+KEPT_PAGE_BYTES = 1024 * 1024
+_RUNNING = "running"
+
+
+def count_forms_once(get_response: View) -> View:
+    """A repeat gets the first answer, with its cookies: the browser has dropped that one.
+
+    It must stand above the middleware that sets cookies.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not (key := _attempt(request)):
+            return get_response(request)
+        if earlier := _claim_or_wait(request, key):
+            return earlier
+        response = get_response(request)
+        if _worth_keeping(request, response):
+            limits.with_shared_cache(lambda cache, key: cache.set(key, response, KEPT_SECONDS), key)
+        else:
+            limits.with_shared_cache(lambda cache, key: cache.delete(key), key)
+        return response
+
+    return middleware
+
+
+def _attempt(request: HttpRequest) -> str | None:
+    """Names what was sent, and from which showing of a page; None if no page sent it."""
+    if request.method != "POST" or request.path.startswith("/api/"):
+        return None
+    # Django masks the token anew for each page. `forms.js` sends the cookie's, and an `_attempt`.
+    token = request.POST.get("csrfmiddlewaretoken")
+    from_cookie = token == request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    if not token or (from_cookie and "_attempt" not in request.POST):
+        return None
+    digest = hashlib.sha256(repr((request.get_full_path(), sorted(request.POST.lists()))).encode())
+    for _name, uploads in request.FILES.lists():
+        for upload in uploads:
+            digest.update(upload.read())
+            upload.seek(0)
+    return f"form:{digest.hexdigest()}"
+
+
+def _claim_or_wait(request: HttpRequest, key: str) -> HttpResponse | None:
+    """The answer to an earlier request; or None, and this one is to be carried out."""
+    give_up_at = time.monotonic() + WAIT_SECONDS
+    while not limits.with_shared_cache(
+        lambda cache, key: cache.add(key, _RUNNING, KEPT_SECONDS), key
+    ):
+        earlier = limits.with_shared_cache(lambda cache, key: cache.get(key), key)
+        if isinstance(earlier, HttpResponse):
+            return earlier
+        if time.monotonic() > give_up_at:
+            detail = _("Your first tap is still being carried out. Reload this page in a moment.")
+            return show_problem(request, Problem("in_progress", detail))
+        time.sleep(0.05)
+    return None
+
+
+def _worth_keeping(request: HttpRequest, response: HttpResponse) -> bool:
+    """A form that worked redirects. Some of the staff's answer with a page, such as a new link."""
+    if response.status_code in (302, 303):
+        return True
+    if response.status_code != 200 or response.streaming or "Content-Disposition" in response:
+        return False
+    return getattr(request.user, "can_host", False) and len(response.content) <= KEPT_PAGE_BYTES
