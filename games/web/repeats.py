@@ -2,8 +2,11 @@
 
 import hashlib
 import time
+from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
+from django.core.cache import BaseCache
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
@@ -15,6 +18,7 @@ KEPT_SECONDS = 60
 WAIT_SECONDS = 5
 KEPT_PAGE_BYTES = 1024 * 1024
 _RUNNING = "running"
+_TOKEN = "csrfmiddlewaretoken"
 
 
 def count_forms_once(get_response: View) -> View:
@@ -30,9 +34,9 @@ def count_forms_once(get_response: View) -> View:
             return earlier
         response = get_response(request)
         if _worth_keeping(request, response):
-            limits.with_shared_cache(lambda cache, key: cache.set(key, response, KEPT_SECONDS), key)
+            _cache(lambda cache: cache.set(key, response, KEPT_SECONDS))
         else:
-            limits.with_shared_cache(lambda cache, key: cache.delete(key), key)
+            _cache(lambda cache: cache.delete(key))
         return response
 
     return middleware
@@ -42,12 +46,14 @@ def _attempt(request: HttpRequest) -> str | None:
     """Names what was sent, and from which showing of a page; None if no page sent it."""
     if request.method != "POST" or request.path.startswith("/api/"):
         return None
-    # Django masks the token anew for each page. `forms.js` sends the cookie's, and an `_attempt`.
-    token = request.POST.get("csrfmiddlewaretoken")
-    from_cookie = token == request.COOKIES.get(settings.CSRF_COOKIE_NAME)
-    if not token or (from_cookie and "_attempt" not in request.POST):
+    fields = dict(request.POST.lists())
+    if "_attempt" in fields:
+        # The first tap may have signed someone in, which changes the token.
+        fields.pop(_TOKEN, None)
+    elif request.POST.get(_TOKEN) in (None, request.COOKIES.get(settings.CSRF_COOKIE_NAME)):
+        # Without scripts, only a token that Django masked for one page tells the showings apart.
         return None
-    digest = hashlib.sha256(repr((request.get_full_path(), sorted(request.POST.lists()))).encode())
+    digest = hashlib.sha256(repr((request.get_full_path(), sorted(fields.items()))).encode())
     for _name, uploads in request.FILES.lists():
         for upload in uploads:
             digest.update(upload.read())
@@ -58,10 +64,8 @@ def _attempt(request: HttpRequest) -> str | None:
 def _claim_or_wait(request: HttpRequest, key: str) -> HttpResponse | None:
     """The answer to an earlier request; or None, and this one is to be carried out."""
     give_up_at = time.monotonic() + WAIT_SECONDS
-    while not limits.with_shared_cache(
-        lambda cache, key: cache.add(key, _RUNNING, KEPT_SECONDS), key
-    ):
-        earlier = limits.with_shared_cache(lambda cache, key: cache.get(key), key)
+    while not _cache(lambda cache: cache.add(key, _RUNNING, KEPT_SECONDS)):
+        earlier = _cache(lambda cache: cache.get(key))
         if isinstance(earlier, HttpResponse):
             return earlier
         if time.monotonic() > give_up_at:
@@ -78,3 +82,7 @@ def _worth_keeping(request: HttpRequest, response: HttpResponse) -> bool:
     if response.status_code != 200 or response.streaming or "Content-Disposition" in response:
         return False
     return getattr(request.user, "can_host", False) and len(response.content) <= KEPT_PAGE_BYTES
+
+
+def _cache(use: Callable[[BaseCache], Any]) -> Any:
+    return limits._with_counters(lambda cache, _key: use(cache), "")

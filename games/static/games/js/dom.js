@@ -33,7 +33,8 @@ export const sprite = (url, id, props) =>
 
 export const icon = (name) => sprite(artUrl("icons.svg"), name, { class: "icon" });
 
-export const mascot = (mood) => sprite(artUrl("mascot.svg"), mood, { class: "mascot", viewBox: "0 0 1 1" });
+export const mascot = (mood) =>
+  sprite(artUrl("mascot.svg"), mood, { class: "mascot", viewBox: "0 0 1 1" });
 
 export const byKey = (node, key) => node.querySelector(`[data-key="${CSS.escape(key)}"]`);
 

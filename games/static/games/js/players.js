@@ -1,10 +1,20 @@
-import { artUrl, h, sprite } from "./dom.js";
+import { artUrl, h, icon, sprite } from "./dom.js";
 import { gettext } from "./i18n.js";
 
-const AVATARS = 12;
+const AVATARS = 24;
 
-export function avatar({ seat, kind }) {
-  const own = `seat-${seat % AVATARS}`;
+/** The class that sets `--seat` to a person's colour. Whoever chose no avatar has their seat's. */
+export const colourOf = ({ seat, avatar: chosen }) => `seat-${(chosen ?? seat) % AVATARS}`;
+
+export const staffMark = () =>
+  h(
+    "span",
+    { class: "staff-mark", role: "img", "aria-label": gettext("Staff"), title: gettext("Staff") },
+    icon("shield"),
+  );
+
+export function avatar({ kind, ...person }) {
+  const own = colourOf(person);
   return sprite(artUrl("avatars.svg"), kind === "bot" ? "bot" : own, { class: ["avatar", own] });
 }
 
@@ -32,7 +42,7 @@ export function playerBadge(seat, table) {
     h(
       "span",
       { class: "player-text" },
-      h("bdi", { class: "player-name" }, seat.name),
+      h("span", { class: "player-name" }, seat.staff && staffMark(), h("bdi", {}, seat.name)),
       remark && [" ", h("span", { class: "player-note" }, remark)],
     ),
   );
