@@ -85,6 +85,9 @@ class NotAnotherZombieGame(Game[CardOptions, State]):
     def standing(self, state: State) -> Sequence[int]:
         return rules.ranks(state)
 
+    def is_beaten(self, state: State, seat: int) -> bool:
+        return seat in state.eliminated
+
     def view(self, state: State) -> CardView:
         return CardView(
             alive=tuple(seat not in state.eliminated for seat in range(len(state.hands))),

@@ -78,6 +78,9 @@ class ZombieDice(Game[DiceOptions, DiceState]):
     def standing(self, state: DiceState) -> Sequence[int]:
         return rules.ranks(state)
 
+    def is_beaten(self, state: DiceState, seat: int) -> bool:
+        return bool(state.tied) and state.side_of(seat) not in state.tied
+
     def teams(self, options: DiceOptions, players: int) -> Sequence[int] | None:
         return [seat % (players // 2) for seat in range(players)] if options.teams else None
 

@@ -89,7 +89,8 @@ def ranks(state: DiceState) -> tuple[int, ...]:
             if seat in state.left
             else (True, state.scores[state.side_of(seat)])
             for seat in range(state.players)
-        ]
+        ],
+        teams=[state.side_of(seat) for seat in range(state.players)],
     )
 
 

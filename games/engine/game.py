@@ -137,6 +137,10 @@ class Game(ABC, Generic[OptionsT, StateT]):
         """Ranks by seat if time were called now. Without it, such a match is a draw."""
         return None
 
+    def is_beaten(self, state: StateT, seat: int) -> bool:
+        """Whether the match goes on without this seat. Its player can then go without forfeit."""
+        return False
+
     def seating_problem(self, options: OptionsT, players: int) -> str | None:
         """Why these options cannot be played by this many, within min and max players."""
         return None
@@ -163,6 +167,11 @@ class Game(ABC, Generic[OptionsT, StateT]):
 AnyGame = Game[Any, Any]
 
 
-def rank(merits: Sequence[Any]) -> tuple[int, ...]:
-    """Ranks by seat from comparable merits, highest first; ties run 1, 2, 2, 4."""
-    return tuple(1 + sum(other > merit for other in merits) for merit in merits)
+def rank(merits: Sequence[Any], teams: Sequence[int] | None = None) -> tuple[int, ...]:
+    """Ranks by seat from comparable merits, highest first; ties run 1, 2, 2, 4.
+
+    Partners with the same merit take up one place, so the losers of two teams are second.
+    """
+    entries = list(zip(teams or range(len(merits)), merits, strict=True))
+    sides = [merit for n, (team, merit) in enumerate(entries) if (team, merit) not in entries[:n]]
+    return tuple(1 + sum(other > merit for other in sides) for merit in merits)

@@ -10,7 +10,14 @@ table_patterns = [
     path("events/", api.EventsView.as_view()),
     path("hint/", api.HintView.as_view()),
     path("join/", action_view(services.join_table, "Joining again changes nothing.")),
-    path("leave/", action_view(services.leave_table, "During a match this forfeits it.")),
+    path(
+        "leave/",
+        action_view(
+            services.leave_table,
+            "Forfeits a match that the caller is still in.",
+            serializers.LeaveSerializer,
+        ),
+    ),
     path("return/", action_view(services.come_back, "Takes a seat back from its stand-in bot.")),
     path(
         "companions/",

@@ -131,9 +131,16 @@ def add_companion(*, code: str, user: User, name: str) -> TableState:
     return change(code, seating.add_companion, user_id=user.pk, name=clean_name(name))
 
 
-def leave_table(*, code: str, user: User) -> TableState:
-    """Leaving again changes nothing."""
-    return remove_person(code=code, user_id=user.pk)
+def leave_table(*, code: str, user: User, companions: bool | None = None) -> TableState:
+    """Leaving again changes nothing. `companions` says whether they leave a match too."""
+    with transaction.atomic():
+        table = selectors.locked_table(code)
+        if table.status == "playing" and companions is None:
+            # Who leaves on their own turn gives up their own seat, and hands the phone on.
+            companions = table.seat_of(user.pk) not in (None, table.to_act)
+        if table.status != "playing" or companions:
+            return remove_person(code=code, user_id=user.pk)
+        return change(code, seating.leave_own_seat, user_id=user.pk)
 
 
 def remove_person(*, code: str, user_id: int, kicked: bool = False) -> TableState:

@@ -18,7 +18,7 @@ def test_random_moves_end_the_match_with_ranks(game, plan):
     for match in plan.states():
         assert (match.to_act is None) == (match.result is not None)
     assert len(match.result) == plan.setup.players
-    assert tuple(match.result) == rank([-place for place in match.result])
+    assert tuple(match.result) == rank([-place for place in match.result], teams_of(match))
 
 
 @for_random_matches(20)
@@ -26,7 +26,7 @@ def test_a_match_that_is_cut_short_has_ranks_or_none(game, plan):
     for match, _ in plan.steps(OPENING):
         if (standing := game.standing(match.state)) is not None:
             assert len(standing) == plan.setup.players
-            assert tuple(standing) == rank([-place for place in standing])
+            assert tuple(standing) == rank([-place for place in standing], teams_of(match))
 
 
 @pytest.mark.parametrize("habit", ["first", "last", "default"])
@@ -135,3 +135,7 @@ def test_the_tally_has_what_the_statistics_need(game, plan):
         tally = game.tally(match.events, seat)
         assert needed <= set(tally)
         assert all(type(count) is int and count >= 0 for count in tally.values())
+
+
+def teams_of(match):
+    return match.game.teams(match.setup.options, match.setup.players)

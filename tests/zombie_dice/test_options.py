@@ -117,7 +117,7 @@ def test_teams_share_a_score_and_partners_alternate():
 def test_a_team_round_is_one_turn_for_each_team_and_both_partners_are_ranked():
     match = Match(4, scores=[12, 3], teams=True).bank(1)
     assert (match.view["to_play"], match.view["needs"]) == ([1], [None, 11, None, 11])
-    assert match.bust().result == (1, 3, 1, 3)
+    assert match.bust().result == (1, 2, 1, 2)
 
 
 def test_partners_keep_alternating_in_a_tiebreak():
@@ -132,13 +132,13 @@ def test_a_leavers_partner_plays_on_alone():
         order.append(match.to_act)
         match.bank(1)
     assert order == [0, 1, 0, 3, 0, 1]
-    assert match.result == (1, 2, 4, 2)
+    assert match.result == (1, 2, 3, 2)
 
 
 def test_the_last_team_left_wins():
     match = Match(4, scores=[9, 0], teams=True).leave(0)
     assert (match.result, match.to_act) == (None, 1)
-    assert match.leave(2).result == (4, 1, 3, 1)
+    assert match.leave(2).result == (3, 1, 2, 1)
 
 
 def test_show_odds_off_hides_both_bust_chances():

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from games.engine import Chance, Event, Setup, Transition
 from games.tables.decide import events
+from games.tables.decide.outcomes import Part
 from games.tables.decide.state import Action, Change, Seat, TableState
 from games.web.text import distinct_name
 
@@ -30,6 +31,10 @@ class Draft:
         seats = list(self.table.seats)
         seats[number] = replace(seats[number], **fields)
         self.set(seats=tuple(seats))
+
+    def set_part(self, number: int, part: Part, **fields: Any) -> None:
+        parts = self.table.seat_parts
+        self.set(parts=(*parts[:number], part, *parts[number + 1 :]), **fields)
 
     def add_seat(self, seat: Seat) -> None:
         self.emit(events.Joined(len(self.table.seats)))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from games.engine import new_seed, registry
 from games.engine.game import AnyGame
-from games.tables.decide import events, turns
+from games.tables.decide import events, outcomes, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import Action, Seat, TableState
 from games.web import limits, problems
@@ -75,23 +75,48 @@ def vacate(draft: Draft, *, seat: int, kicked: bool = False) -> None:
     else:
         draft.set_seat(seat, left=True, holder_id=None, stand_in=False, missed_clocks=0)
     if table.status == "playing":
-        # A host must not be able to kick their way to a rating.
-        draft.set(rated=table.rated and not kicked)
+        if not table.is_beaten(seat):
+            _forfeit(draft, seat, kicked=kicked)
         draft.advance(table.game.leave(table.play, seat, draft.chance()), Action("leave", seat))
-    if leaver.user_id is not None and leaver.user_id == table.host_id:
+    host = table.host_id
+    if host is not None and draft.table.seat_of(host) is None:
         _pass_on_host(draft)
-    if not any(seat.holder_id for seat in draft.table.seats) and draft.table.status != "finished":
+    if _is_deserted(draft.table):
         draft.close("empty")
 
 
+def _forfeit(draft: Draft, seat: int, *, kicked: bool) -> None:
+    table = draft.before
+    parts = table.seat_parts
+    fewest = min(p.turns for n, p in enumerate(parts) if not (p.forfeited or table.is_beaten(n)))
+    # A host must not be able to kick their way to a rating.
+    rated = draft.table.rated and not kicked and fewest >= outcomes.TURNS_TO_BE_RATED
+    draft.set_part(seat, replace(parts[seat], left_after=fewest), rated=rated)
+
+
+def _is_deserted(table: TableState) -> bool:
+    """Bots play a match out for someone who was beaten and went, so that the loss stands."""
+    if table.status == "finished" or any(seat.holder_id for seat in table.seats):
+        return False
+    return not any(table.is_beaten(n) for n, seat in enumerate(table.seats) if not seat.bot_level)
+
+
 def leave_one_seat(draft: Draft, *, user_id: int, kicked: bool = False) -> None:
-    """A person's companions go first, one to a version, and their own seat last."""
+    """One seat to a version. In a match their own goes first, so that leaving never wins it."""
+    table = draft.table
+    own = table.seat_of(user_id)
+    companions = [seat for seat in table.held_by(user_id) if table.seats[seat].user_id is None]
+    if companions and (own is None or table.status != "playing"):
+        return vacate(draft, seat=companions[0], kicked=kicked)
+    leave_own_seat(draft, user_id=user_id, kicked=kicked)
+
+
+def leave_own_seat(draft: Draft, *, user_id: int, kicked: bool = False) -> None:
+    """Their companions stay, on the same phone."""
     table = draft.table
     own = table.seat_of(user_id)
     for seat in table.held_by(user_id):
-        if table.seats[seat].user_id is None:
-            return vacate(draft, seat=seat, kicked=kicked)
-        if seat != own:
+        if seat != own and table.seats[seat].user_id is not None:
             # Someone with a result of their own was using this phone; they are not leaving.
             give_seat(draft, seat=seat, holder_id=table.seats[seat].user_id)
             turns.hand_to_bot(draft, seat)
@@ -109,10 +134,22 @@ def give_seat(draft: Draft, *, seat: int, holder_id: int | None) -> None:
         return
     if table.held_by(holder_id):
         _require_shareable(table.game)
+    if table.game.has_secrets and table.status == "playing":
+        _note_hand_seen(draft, seat=seat, holder_id=holder_id)
     draft.set_seat(seat, holder_id=holder_id, missed_clocks=0)
     draft.emit(events.SeatMoved(seat))
     turns.take_back(draft, seat)
     draft.restart_clock |= table.to_act == seat
+
+
+def _note_hand_seen(draft: Draft, *, seat: int, holder_id: int | None) -> None:
+    """A match in which one person has seen two hands is not rated."""
+    table = draft.table
+    pairs = [*table.hands_seen, (table.seats[seat].holder_id, seat), (holder_id, seat)]
+    seen = sorted({(person, number) for person, number in pairs if person is not None})
+    own = [(other.user_id, number) for number, other in enumerate(table.seats)]
+    two_hands = any(person == holder_id and number != seat for person, number in [*seen, *own])
+    draft.set(hands_seen=tuple(seen), rated=table.rated and not two_hands)
 
 
 def rename(draft: Draft, *, seat: int, name: str) -> None:
@@ -166,6 +203,9 @@ def _clear_for_next_match(draft: Draft) -> None:
         match_version=None,
         play=None,
         ranks=None,
+        parts=(),
+        last_mover=None,
+        hands_seen=(),
     )
 
 
@@ -174,7 +214,8 @@ def _pass_on_host(draft: Draft) -> None:
         if seat.user_id is not None and not seat.left:
             draft.set(host_id=seat.user_id)
             return draft.emit(events.HostChanged(number))
-    draft.set(host_id=None)
+    if not draft.table.held_by(draft.table.host_id):
+        draft.set(host_id=None)
 
 
 def _require_open(table: TableState) -> None:

@@ -10,6 +10,8 @@ from django.conf import settings
 
 from games.engine import Event, Value, registry
 from games.engine.game import AnyGame
+from games.tables.decide import outcomes
+from games.tables.decide.outcomes import Finish, Part
 
 Status = Literal["waiting", "playing", "finished", "closed"]
 Visibility = Literal["public", "private"]
@@ -60,6 +62,11 @@ class TableState(Value, frozen=True, kw_only=True):
     steps: int = 0
     ranks: tuple[int, ...] | None = None
     rated: bool = False
+    # By seat, for the current match. They are not in `seats`, which then change only rarely.
+    parts: tuple[Part, ...] = ()
+    last_mover: int | None = None
+    # Each (person, seat) whose secrets were shown to them in the current match.
+    hands_seen: tuple[tuple[int, int], ...] = ()
 
     paused: bool = False
     deadline: datetime | None = None
@@ -75,7 +82,34 @@ class TableState(Value, frozen=True, kw_only=True):
 
     @property
     def host_seat(self) -> int | None:
-        return None if self.host_id is None else self.seat_of(self.host_id)
+        if self.host_id is None:
+            return None
+        own = self.seat_of(self.host_id)
+        return next(iter(self.held_by(self.host_id)), None) if own is None else own
+
+    @property
+    def teams(self) -> Sequence[int] | None:
+        """By seat. None without teams, and while too few have come to form them."""
+        game, players = self.game, len(self.seats)
+        if players < game.min_players or game.seating_problem(self.options, players):
+            return None
+        return game.teams(self.options, players)
+
+    @property
+    def seat_parts(self) -> tuple[Part, ...]:
+        """`parts`, with one for each seat also before a match."""
+        return self.parts or (Part(),) * len(self.seats)
+
+    @property
+    def finishes(self) -> list[Finish]:
+        """Each seat's outcome and place."""
+        return outcomes.decide(self.ranks, self.seat_parts, self.teams if self.ranks else None)
+
+    def is_beaten(self, seat: int) -> bool:
+        """The match goes on, and this seat has lost it without forfeiting."""
+        if self.status != "playing" or self.seat_parts[seat].forfeited:
+            return False
+        return self.game.is_beaten(self.play, seat)
 
     @property
     def due_at(self) -> datetime | None:

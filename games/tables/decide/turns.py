@@ -122,7 +122,11 @@ def call_time(draft: Draft) -> None:
 
 
 def _move(draft: Draft, seat: int, move: Move, *, by: Literal["player", "bot", "clock"]) -> None:
-    game, play = draft.table.game, draft.table.play
+    table = draft.table
+    game, play = table.game, table.play
     if move not in game.legal_moves(play):
         raise Problem("illegal_move", _("That move is not allowed just now."))
+    own = by == "player" or table.seats[seat].bot_level is not None
+    part = table.seat_parts[seat].moved(own=own, new_turn=table.last_mover != seat)
+    draft.set_part(seat, part, last_mover=seat)
     draft.advance(game.apply(play, move, draft.chance()), Action("move", seat, move, by))

@@ -63,6 +63,14 @@ class StartSerializer(serializers.Serializer):
     first_seat = CountField(required=False, allow_null=True, help_text="By default, at random.")
 
 
+class LeaveSerializer(serializers.Serializer):
+    companions = serializers.BooleanField(
+        required=False,
+        help_text="Whether the companions on this device leave a match too. "
+        "By default they play on only if it is the caller's own turn.",
+    )
+
+
 class KickSerializer(serializers.Serializer):
     seat = CountField()
 

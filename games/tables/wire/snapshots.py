@@ -7,6 +7,7 @@ import msgspec
 from django.utils import timezone
 
 from games.engine import commitment
+from games.tables.decide.outcomes import Outcome
 from games.tables.decide.state import Status, TableState, Visibility
 from games.tables.live import presence
 from games.web import address
@@ -42,6 +43,11 @@ class SeatView(SeatSummary):
     left: bool
     stand_in: bool
     shared: bool
+    team: int | None = None
+    beaten: bool = False
+    outcome: Outcome | None = None
+    place: int | None = None
+    played_for: bool = False
 
 
 class Result(msgspec.Struct):
@@ -94,6 +100,7 @@ class MyTable(TableSummary):
     to_act: int | None
     your_turn: bool
     deadline: datetime | None
+    beaten: bool = False
 
 
 _encode = msgspec.json.Encoder().encode
@@ -132,6 +139,7 @@ class TableRendering:
             view = {}
         elif view is None:
             view = game.view(table.play)
+        teams, finishes, parts = table.teams, table.finishes, table.seat_parts
         return Snapshot(
             code=table.code,
             game=table.slug,
@@ -151,6 +159,11 @@ class TableRendering:
                     seat.left,
                     seat.stand_in,
                     seat.holder_id is not None and seat.holder_id != seat.user_id,
+                    teams[number] if teams else None,
+                    table.is_beaten(number),
+                    finishes[number].outcome,
+                    finishes[number].place,
+                    table.ranks is not None and parts[number].played_for,
                 )
                 for number, seat in enumerate(table.seats)
             ],
@@ -201,4 +214,5 @@ def my_table(table: TableState, user_id: int) -> MyTable:
         to_act=table.to_act,
         your_turn=table.to_act in held,
         deadline=table.deadline,
+        beaten=bool(held) and all(table.is_beaten(seat) for seat in held),
     )
