@@ -1,1 +1,1 @@
-"""A night with a plan runs itself: `steps` decides and acts, and `job` calls it each second."""
+"""A night with a plan runs itself: `steps` decides and acts, and `job` looks for what is due."""

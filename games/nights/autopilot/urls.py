@@ -1,3 +1,34 @@
-from django.urls import URLPattern
+from typing import get_args
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from rest_framework import serializers
+
+from games.nights.api import act_view
+from games.nights.autopilot import controls
+from games.nights.autopilot.plans import MinutesField
+from games.nights.autopilot.state import Phase
+from games.web.rest import CountField
+
+
+class AddedTimeSerializer(serializers.Serializer):
+    minutes = MinutesField(required=False, help_text=f"{controls.ADDED_MINUTES} by default.")
+
+
+class SkipSerializer(serializers.Serializer):
+    step = CountField(required=False, help_text="Refused unless this is `autopilot.round`.")
+    phase = serializers.ChoiceField(
+        get_args(Phase), required=False, help_text="Refused unless this is `autopilot.phase`."
+    )
+
+
+urlpatterns = [
+    path(
+        "add-time/",
+        act_view(
+            controls.add_time, "Lengthens the wait, the round or the break.", AddedTimeSerializer
+        ),
+    ),
+    path("skip/", act_view(controls.skip_ahead, "Takes the plan's next step now.", SkipSerializer)),
+    path("take-over/", act_view(controls.take_over, "The plan rests until it is handed back.")),
+    path("hand-back/", act_view(controls.hand_back, "The plan goes on where the host left off.")),
+]
