@@ -1,0 +1,33 @@
+"""What the routes of reports take."""
+
+from rest_framework import serializers
+
+from games.office.limits import REASON_LENGTH
+from games.web import codes
+from games.web.rest import CountField, PageQuery, TextField
+
+
+class ReasonField(TextField):
+    def to_internal_value(self, data: object) -> str:
+        """It may come from a box with several lines."""
+        return super().to_internal_value(" ".join(data.split()) if isinstance(data, str) else data)
+
+
+class NewReportSerializer(serializers.Serializer):
+    seat = CountField()
+    reason = ReasonField(max_length=REASON_LENGTH)
+    name = serializers.CharField(
+        max_length=64,
+        required=False,
+        help_text="The seat's name as the caller saw it. With another there: 409 `stale_version`.",
+    )
+
+
+class ReportsQuery(PageQuery):
+    open = serializers.BooleanField(
+        allow_null=True, default=None, help_text="Only those that are open, or only the others."
+    )
+    night = serializers.CharField(max_length=20, required=False, help_text="A night's code.")
+
+    def validate_night(self, typed: str) -> str:
+        return codes.normalize(typed) or typed
