@@ -10,7 +10,8 @@ from games.web import problems
 from zombie_dice.coach.positions import DicePosition, read_standing, read_turn
 from zombie_dice.odds import bust_chance
 from zombie_dice.options import DiceOptions
-from zombie_dice.solver import Assessment, assess
+from zombie_dice.solver import Assessment, Standing, assess
+from zombie_dice.turn import Turn
 
 MoveName = Literal["roll", "stop", "bus"]
 
@@ -45,10 +46,13 @@ def analyse(body: Any) -> DiceAnalysis:
     request = _parse(body)
     options = request.options or DiceOptions()
     standing = read_standing(request.position, options)
-    turn = read_turn(request.position, options)
+    return judge(standing, read_turn(request.position, options))
+
+
+def judge(standing: Standing, turn: Turn) -> DiceAnalysis:
     assessment = assess(standing, turn)
     return DiceAnalysis(
-        bust_chance=float(bust_chance(turn)),
+        bust_chance=0.0 if standing.phase == "roll_off" else float(bust_chance(turn)),
         win_chance=win_chance(assessment),
         best="stop" if turn.rolled and assessment.rather_stop_than(assessment.roll) else "roll",
         best_move=move_name(assessment.best),

@@ -13,9 +13,11 @@ from games.web.schema import component
 from zombie_dice.coach import selectors
 from zombie_dice.coach.analysis import DiceAnalysis, DiceAnalysisRequest, analyse
 from zombie_dice.coach.review import DiceReview
+from zombie_dice.coach.scorepad import DiceScorepad, DiceScorepadRequest, keep_score
 
 ANALYSES_PER_USER = limits.Rate("analyses", 1_000, 60)
 ANALYSES_PER_ADDRESS = limits.Rate("anonymous-analyses", 3_000, 60)
+SCOREPADS = limits.Rate("scorepads", 600, 60)
 
 
 class AnalysisView(APIView):
@@ -31,6 +33,20 @@ class AnalysisView(APIView):
         caller = address.caller(request)
         (ANALYSES_PER_USER if caller.user_id else ANALYSES_PER_ADDRESS).hit(caller.key)
         return Response(analyse(request.data))
+
+
+class ScorepadView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        operation_id="keep_dice_score",
+        request={"application/json": component(DiceScorepadRequest)},
+        responses={200: component(DiceScorepad)},
+    )
+    def post(self, request: Request) -> Response:
+        """Where a game with real dice stands after these entries. Nothing is stored."""
+        SCOREPADS.hit(address.caller(request).key)
+        return Response(keep_score(request.data))
 
 
 class ReviewView(APIView):

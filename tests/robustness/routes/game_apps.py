@@ -16,11 +16,13 @@ POSITION = {
     "footsteps": NO_DICE,
     "shotguns": NO_DICE,
 }
+TURN = {"type": "turn", "brains": 3}
 
 
 API = routes(
     "/api/v1/",
     (f"POST games/{DICE}/analysis/", anyone(), {"position": POSITION}),
+    (f"POST games/{DICE}/scorepad/", anyone(), {"players": 2, "entries": [TURN]}),
 )
 
 PAGES = routes(
