@@ -1,4 +1,3 @@
-import os
 from contextlib import ExitStack
 
 import httpx
@@ -6,23 +5,13 @@ import pytest
 from django.core.cache import cache
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
+from django.test import TransactionTestCase
 
 from games.accounts.access import devices
-from tests.support import parts
+from games.tables.commit import writer
+from tests.support import databases, parts
 from tests.support.players import Player
 from tests.support.server import own_server, shared_server
-
-
-def pytest_collection_modifyitems(items):
-    """Marks what uses the database that GAMENIGHT_TEST_ON chooses, to be run on each."""
-    uses_database = {"db", "transactional_db", "server", "new_server", "_django_db_helper"}
-    for item in items:
-        if "browser" in item.path.parts:
-            item.add_marker("browser")
-        elif "real_parts" in item.fixturenames:
-            item.add_marker("real_parts")
-        elif item.get_closest_marker("django_db") or uses_database & set(item.fixturenames):
-            item.add_marker("service")
 
 
 @pytest.fixture(autouse=True)
@@ -55,9 +44,31 @@ class Api:
         return self.anonymous().signed_in({"token": token, "user": {"id": user.pk}})
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _quick_emptying():
+    """Django would also empty the permissions after each test, and make them anew."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda case: databases.empty())
+        yield
+
+
+@pytest.fixture(scope="session")
+def _writer(django_db_setup, django_db_blocker):
+    writer.start()
+    yield
+    with django_db_blocker.unblock():
+        writer.stop()
+
+
 @pytest.fixture
-def api(db, django_user_model, monkeypatch):
-    # The test's transaction must outlive each request.
+def api(transactional_db, django_user_model, _writer):
+    """With real commits, and tables changed by the writer's thread, as on a server."""
+    return Api(django_user_model)
+
+
+@pytest.fixture
+def undoable_api(db, django_user_model, monkeypatch):
+    """Inside one transaction, for tests that undo each request. It bypasses the writer's thread."""
     monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
     return Api(django_user_model)
 
@@ -83,7 +94,7 @@ def new_server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def real_parts():
-    """For tests that start PostgreSQL and Redis themselves. CI must have them."""
+    """For tests that start PostgreSQL and Redis themselves."""
     if not parts.installed():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs PostgreSQL and Redis.")
+        pytest.skip("Needs PostgreSQL's server programs and Redis: install postgresql and redis.")
     return parts

@@ -21,6 +21,7 @@ scratch = tempfile.mkdtemp(prefix="gamenight-")
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 os.environ["GAMENIGHT_DATA_DIR"] = scratch
 os.environ["GAMENIGHT_EXTRA_GAMES"] = "tests.third_game"
+os.environ["GAMENIGHT_BACKUPS"] = os.environ["GAMENIGHT_KEEP_AWAKE"] = "off"
 if parts.ON_POSTGRES:
     os.environ["DATABASE_URL"] = parts.shared_postgres_url()
 
@@ -30,4 +31,6 @@ from config.settings import DATABASES  # noqa: E402
 if not parts.ON_POSTGRES:
     # A file, since threads cannot share a database in memory as they do a real one.
     DATABASES["default"]["TEST"] = {"NAME": os.path.join(scratch, "test.sqlite3")}
+    # Durability is tested on real servers. Here each commit would only wait for the disk.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

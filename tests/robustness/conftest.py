@@ -33,9 +33,9 @@ def served_world(server):
 
 
 @pytest.fixture
-def world(api):
+def world(undoable_api):
     """In this process, where each request can be undone."""
-    world = World(api.anonymous, owner_link=links.new_link(user=None).url)
+    world = World(undoable_api.anonymous, owner_link=links.new_link(user=None).url)
     routes.furnished(world, beside_database=True)
     Box.objects.create()
     # Or else every request that reads ratings would work them out, and have that undone.

@@ -9,7 +9,6 @@ ROUNDS = int(os.environ.get("GAMENIGHT_TEST_FUZZ", "1"))
 SEED = int(os.environ.get("GAMENIGHT_TEST_SEED", "0"))
 # CI runs the fuzzers on PostgreSQL, which refuses more values than SQLite does.
 MARKS = [
-    pytest.mark.extra,
     pytest.mark.xdist_group("robustness"),
     pytest.mark.timeout(180 * ROUNDS),
 ]

@@ -35,6 +35,8 @@ class Server:
             **inherited,
             "GAMENIGHT_DATA_DIR": str(self.data_dir),
             "GAMENIGHT_EXTRA_GAMES": "tests.third_game",
+            "GAMENIGHT_BACKUPS": "off",
+            "GAMENIGHT_KEEP_AWAKE": "off",
             **{name: str(value) for name, value in environment.items()},
         }
         self.command = [sys.executable, "manage.py", "serve", "--port", str(self.port)]
