@@ -5,32 +5,48 @@ import weakref
 
 from django.core.management import CommandError
 
-# For each signal, the apps under `games` whose `receivers` must take it.
-NEEDED = {
-    "accounts.signals:erasing": ["tables", "history", "nights"],
-    "accounts.signals:exporting": ["history", "nights"],
-    "accounts.signals:listing_participants": ["tables", "history", "nights"],
-    "accounts.signals:renamed": ["tables", "history", "nights"],
+# For each signal, the apps whose `receivers` must take it.
+NEEDED: dict[str, list[str]] = {
+    "accounts.signals:barred": [],
+    "accounts.signals:counting_belongings": [],
+    "accounts.signals:erasing": ["history", "nights", "office", "tables"],
+    "accounts.signals:exporting": ["history", "nights", "office"],
+    "accounts.signals:finding_shared_play": [],
+    "accounts.signals:listing_participants": ["history", "nights", "tables"],
+    "accounts.signals:merging": [],
+    "accounts.signals:renamed": ["history", "nights", "tables"],
+    "accounts.signals:waiting_changed": [],
     "history.signals:voiding": ["nights"],
+    "nights.signals:arrived": [],
+    "nights.signals:began": [],
+    "nights.signals:cancelled": [],
+    "nights.signals:changed": [],
+    "nights.signals:ended": [],
+    "nights.signals:pause_changed": [],
+    "nights.signals:place_freed": [],
+    "nights.signals:reopened": [],
+    "nights.signals:round_started": [],
+    "nights.signals:scheduled": [],
     "realtime.signals:healing": ["tables"],
     "realtime.signals:starting": ["tables"],
     "realtime.signals:stopping": ["tables"],
-    "tables.signals:committed": ["tables", "history", "nights"],
+    "tables.signals:committed": ["config", "history", "nights", "tables"],
     "tables.signals:finding_code": ["nights"],
     "tables.signals:match_ended": ["history", "nights"],
     "tables.signals:match_started": ["history"],
-    "web.signals:filling_slot": ["nights"],
+    "web.signals:filling_slot": ["nights", "zombie_dice"],
 }
 
 
 def require_receivers() -> None:
     for signal, apps in NEEDED.items():
-        connected = _receiving_modules(f"games.{signal}")
-        for app in apps:
-            if f"games.{app}.receivers" not in connected:
-                raise CommandError(f"games.{app}.receivers must receive games.{signal}.")
+        for app in set(apps) - receiving_apps(signal):
+            raise CommandError(f"The module {app}.receivers must receive games.{signal}.")
 
 
-def _receiving_modules(signal: str) -> set[str]:
-    held = [entry[1] for entry in pkgutil.resolve_name(signal).receivers]
-    return {(each() if isinstance(each, weakref.ref) else each).__module__ for each in held}
+def receiving_apps(signal: str) -> set[str]:
+    held = [entry[1] for entry in pkgutil.resolve_name(f"games.{signal}").receivers]
+    modules = [(each() if isinstance(each, weakref.ref) else each).__module__ for each in held]
+    return {
+        name.removeprefix("games.").partition(".")[0] for name in modules if "receivers" in name
+    }
