@@ -59,8 +59,8 @@ function namesIn(program) {
     if (node.operator === "typeof")
       names.tested.add((node.argument.property ?? node.argument).name);
     if (node.operator === "??=" || node.operator === "=") {
-      if (node.left.object?.property?.name === "prototype")
-        names.added.add(node.left.property.name);
+      const { object, property } = node.left;
+      if ((object?.property ?? object)?.name === "prototype") names.added.add(property.name);
     }
   });
   return names;

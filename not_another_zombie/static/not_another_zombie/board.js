@@ -8,9 +8,7 @@ import { advance, sceneOf } from "./scene.js";
 import { chain, discardCounts, middle, seats } from "./tabletop.js";
 import { reasonForDraw } from "./words.js";
 
-export { describe, describeMove, guide, headline, summary } from "./words.js";
-
-// These two are about dice.
+export { describe, describeMove, guide, headline, stakes, summary } from "./words.js";
 
 export function createBoard(root, shell) {
   const layout = h("div", { class: "nz-layout" });
@@ -81,7 +79,12 @@ export function createBoard(root, shell) {
           onDiscards: shell.mode !== "tv" && (() => dialog.showModal()),
         }),
       ),
-      h("div", { class: "nz-story" }, chain(scene, name), h("p", { id: "nz-prompt" }, situation())),
+      h(
+        "div",
+        { class: "nz-story" },
+        chain(scene, table),
+        h("p", { id: "nz-prompt" }, situation()),
+      ),
       playing &&
         (scene.alive[me]
           ? [controls.cards(), h("div", { class: "board-actions" }, controls.buttons(name))]

@@ -13,7 +13,7 @@ export function moments(root, shell) {
 
   function centre(selector) {
     const [box, board] = [root.querySelector(selector), root].map((n) => n.getBoundingClientRect());
-    return `${box.x + box.width / 2 - board.x}px ${box.y + box.height / 2 - board.y}px`;
+    return `${box.x + box.width / 2 - board.x}px, ${box.y + box.height / 2 - board.y}px`;
   }
 
   async function fly(card, from, to) {
@@ -21,7 +21,12 @@ export function moments(root, shell) {
     if (shell.motion) {
       root.append(flier);
       flier.animate(
-        { translate: [centre(from), centre(to)], rotate: ["-12deg", "8deg"] },
+        {
+          transform: [
+            `translate(${centre(from)}) rotate(-12deg)`,
+            `translate(${centre(to)}) rotate(8deg)`,
+          ],
+        },
         { duration: FLIGHT, easing: "ease-in-out", fill: "both" },
       );
     }

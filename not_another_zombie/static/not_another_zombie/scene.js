@@ -8,7 +8,9 @@ export function sceneOf(table, me) {
     (size, seat) =>
       table.hidden?.hands[seat] ?? (seat === me ? table.you.hand : null) ?? Array(size).fill(null),
   );
-  return structuredClone({ ...table.view, hands });
+  // Staff can call time, which ends a match in the middle of a turn.
+  const ended = table.result && { phase: "over", to_act: null, chain: [] };
+  return JSON.parse(JSON.stringify({ ...table.view, ...ended, hands }));
 }
 
 function putDown(scene, seat, card) {
@@ -25,7 +27,9 @@ const CHANGES = {
     scene.draw_pile -= 1;
     scene.to_act = seat;
     if (card !== "zombie") scene.hands[seat].push(card ?? null);
-    const place = scene.chain.findLastIndex((link) => link.card === cause && link.seat === by);
+    const place = scene.chain
+      .map((link) => link.card === cause && link.seat === by)
+      .lastIndexOf(true);
     scene.chain.length = place + 1;
     if (place < 0) return;
     const link = scene.chain[place];
@@ -34,7 +38,8 @@ const CHANGES = {
   },
   played(scene, { seat, card, target }) {
     putDown(scene, seat, card);
-    if (FORCING.includes(card)) scene.chain.push({ seat, card, drawer: target ?? seat, owed: [] });
+    const drawer = target ?? seat;
+    if (FORCING.includes(card)) scene.chain.push({ seat, card, drawer, owed: [drawer] });
   },
   discarded: (scene, { seat, card }) => putDown(scene, seat, card),
   reversed(scene, { direction }) {

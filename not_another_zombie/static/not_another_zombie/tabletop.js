@@ -2,7 +2,7 @@
 
 import { h, icon } from "../games/js/dom.js";
 import { gettext, interpolate, ngettext, percent } from "../games/js/i18n.js";
-import { playerBadge } from "../games/js/players.js";
+import { avatar, colourOf, playerBadge } from "../games/js/players.js";
 import { art, CARDS, miniCard, namedCard } from "./cards.js";
 
 // Clockwise from the reader's own seat, as [row, column, width] in a grid of six columns.
@@ -16,10 +16,12 @@ const RINGS = {
 };
 const CHAIN_STEPS_SHOWN = 3;
 
-function seatStatus(scene, seat) {
+function seatStatus(scene, { seat, outcome }) {
   if (!scene.alive[seat]) return h("span", { class: "tag bad" }, gettext("Out"));
-  if (scene.phase === "over")
-    return h("span", { class: "tag good" }, icon("crown"), gettext("Alive"));
+  if (scene.phase === "over") {
+    // Whoever had a bot play for them may be alive without having won.
+    return h("span", { class: "tag good" }, outcome === "won" && icon("crown"), gettext("Alive"));
+  }
   if (seat === scene.turn_seat) return h("span", { class: "tag good" }, gettext("Turn"));
   if (seat === scene.to_act) return h("span", { class: "tag warn" }, gettext("Drew"));
   const owes = scene.chain.some((link) => link.owed.includes(seat));
@@ -43,13 +45,13 @@ export function seats(scene, table, me, targetProps) {
     const classes = ["nz-seat", acting && "nz-acting", !alive && "nz-out", target?.class];
     return h(
       "li",
-      { class: `seat-${seat}`, "data-seat": seat, vars: { row, column, width } },
+      { class: colourOf(table.seats[seat]), "data-seat": seat, vars: { row, column, width } },
       h(
         target ? "button" : "div",
         { ...target, class: classes },
         playerBadge(table.seats[seat], table),
         h("span", { class: "nz-held" }, heldCards(scene, seat)),
-        seatStatus(scene, seat),
+        seatStatus(scene, table.seats[seat]),
       ),
     );
   });
@@ -128,14 +130,19 @@ export function middle(scene, { odds, onDraw, onDiscards }) {
 }
 
 /** The forced draws that are being settled, outermost first. */
-export function chain(scene, name) {
+export function chain(scene, table) {
   if (!scene.chain.length) return null;
   const hidden = Math.max(0, scene.chain.length - CHAIN_STEPS_SHOWN);
-  // Each step's player is the one who drew in the step before, so only the first is named.
+  // Faces, since four names do not fit a line. The sentence below names the newest two.
+  const face = (seat) => [
+    avatar(table.seats[seat]),
+    h("bdi", { class: "visually-hidden" }, table.seats[seat].name),
+  ];
+  // Each step's player is the one who drew in the step before, so only the first is shown.
   const steps = scene.chain
     .slice(hidden)
     .map(({ seat, card, drawer }, place) =>
-      h("li", {}, !place && h("bdi", {}, name(seat)), miniCard(card), h("bdi", {}, name(drawer))),
+      h("li", {}, !place && face(seat), miniCard(card), face(drawer)),
     );
   return h(
     "ol",

@@ -98,8 +98,19 @@ export function describeMove({ type, card, target }, table) {
   return interpolate(gettext("Play “%(card)s” on %(name)s"), values);
 }
 
-export const summary = (seat, { view }) =>
-  view.alive[seat] ? gettext("survived") : gettext("out");
+export function summary(seat, { view, result }) {
+  if (!view.alive[seat]) return gettext("out");
+  return result || view.phase === "over" ? gettext("survived") : gettext("alive");
+}
+
+/** How gripping the match is, from 0 to 1, for a TV that chooses which table to show. */
+export function stakes({ view: { alive, phase, zombie_chance } }) {
+  if (phase === "over") return null;
+  if (alive.length > 2 && alive.filter(Boolean).length === 2) {
+    return { level: 0.8, text: gettext("The last two") };
+  }
+  return zombie_chance >= 0.3 ? { level: 0.5, text: gettext("Zombies are near") } : null;
+}
 
 /** For the page's banner: in a forced draw, the seat to act is not the one whose turn it is. */
 export function headline({ view, seats }, mine) {
@@ -108,20 +119,20 @@ export function headline({ view, seats }, mine) {
   return interpolate(gettext("%(name)s must choose"), { name: seats[view.to_act].name });
 }
 
-/** Why the seat to act has a choice to make, if a card made them draw. */
-export function reasonForDraw({ chain, to_act }, name, me) {
-  const link = chain.at(-1);
+/** Who draws because of a card, and which. The seat to act follows only with the draw itself. */
+export function reasonForDraw({ chain }, name, me) {
+  const link = chain[chain.length - 1];
   if (!link) return null;
-  const values = { by: name(link.seat), name: name(to_act), card: cardName(link.card) };
-  if (link.seat === to_act) {
+  const values = { by: name(link.seat), name: name(link.drawer), card: cardName(link.card) };
+  if (link.seat === link.drawer) {
     const text =
-      to_act === me
+      link.drawer === me
         ? gettext("Your own “%(card)s” made you draw.")
         : gettext("%(name)s played “%(card)s” and had to draw.");
     return interpolate(text, values);
   }
   const text =
-    to_act === me
+    link.drawer === me
       ? gettext("%(by)s played “%(card)s”, so you had to draw.")
       : gettext("%(by)s played “%(card)s”, so %(name)s had to draw.");
   return interpolate(text, values);

@@ -1,18 +1,19 @@
 """The board by itself, fed with tables that the engine makes."""
 
 import json
-import re
 from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
 from games.engine.codec import to_json_value
+from not_another_zombie.cards import DEFAULT_BOX
 from not_another_zombie.events import EVENT_TYPES
 from not_another_zombie.game import GAME
 from not_another_zombie.state import Play
 from tests.not_another_zombie.scene import Scene, new_match
-from tests.support.browser import check_page, check_tv
+from tests.support.boards import NAMES, check_playable, mount, open_without_its_script
+from tests.support.browser import check_page, check_tv, cut_names
 from tests.support.players import CARDS
 
 STATIC = "/static/not_another_zombie"
@@ -24,7 +25,7 @@ def snapshot(match, reader):
     state, players = match.state, range(match.setup.players)
     table = {
         "status": "playing",
-        "seats": [{"seat": seat, "name": f"Wolfgang-Maximilian no. {seat}"} for seat in players],
+        "seats": [{"seat": seat, "name": NAMES[seat]} for seat in players],
         "view": GAME.view(state),
     }
     if reader == REPLAY:
@@ -47,28 +48,8 @@ def updates(match, reader):
         yield {"before": before, "events": to_json_value(events), "after": snapshot(match, reader)}
 
 
-def open_without_its_script(page, server, end=""):
-    """A table's page with all its styles, in which nothing but the test draws."""
-    empty = {"body": "", "content_type": "text/javascript"}
-    page.route(re.compile(r"/table/(page|tv)\.js"), lambda route: route.fulfill(**empty))
-    page.goto(f"/t/{server.guest().create(CARDS)}/{end}")
-    return page
-
-
 def show(page, table, mode):
-    """Moves that the board sends land in `sent`."""
-    page.evaluate(
-        """async ([table, mode, script]) => {
-            const { Stage } = await import("/static/games/js/stage.js");
-            const root = document.getElementById("board");
-            for (const each of root.parentElement.children) each.hidden = each !== root;
-            window.sent = [];
-            const send = (move) => sent.push(move);
-            window.stage = new Stage(root, await import(script), { mode, send });
-            await stage.jump(table);
-        }""",
-        [table, mode, f"{STATIC}/board.js"],
-    )
+    mount(page, "not_another_zombie", mode, table)
 
 
 def crowded_scene():
@@ -82,7 +63,7 @@ def crowded_scene():
 
 @pytest.fixture
 def phone(devices, server):
-    return open_without_its_script(devices.phone(), server)
+    return open_without_its_script(devices.phone(), server, CARDS)
 
 
 def test_events_alone_lead_from_each_picture_to_the_next_and_all_have_words(phone):
@@ -121,15 +102,74 @@ def test_a_crowded_table_fits_a_phone_and_a_tv(devices, server, phone):
     show(phone, snapshot(scene, 1), "play")
     expect(phone.locator(".nz-target")).to_have_count(5)
     check_page(phone, "cards-crowded")
+    check_playable(phone, "cards-crowded")
     phone.locator('[data-seat="5"] button').tap()
     assert phone.evaluate("sent") == to_json_value([Play("no_weapons_allowed", 5)])
 
-    tv = open_without_its_script(devices.tv(), server, "tv/")
+    tv = open_without_its_script(devices.tv(), server, CARDS, "tv/")
     # Even a table that came with a hand must not put it on the TV.
     show(tv, snapshot(scene, 1), "tv")
     expect(tv.locator(".nz-held .nz-back")).to_have_count(7)
     expect(tv.locator(".nz-stack .nz-card, .nz-older .nz-card")).to_have_count(10)
     check_tv(tv, "cards-crowded-tv")
+    assert cut_names(tv) == []
+
+
+def test_every_kind_of_choice_fits_the_smallest_phones(phone):
+    """For each size of table: each card as the one that is tapped, a draw, and being out."""
+    show(phone, snapshot(new_match(2, 0), 0), "play")
+    seen = set()
+    for seed in range(40):
+        players = 2 + seed % 5
+        for update in updates(new_match(players, seed, skip_before_draw=True), 0):
+            table = update["before"]
+            view, you = table["view"], table["you"]
+            kinds = {
+                (players, bool(you["legal_moves"]), view["phase"]),
+                (view["alive"][0], len(you["hand"]), len(view["chain"]) > 0),
+                *you["hand"][1:],
+            }
+            if kinds <= seen:
+                continue
+            seen |= kinds
+            phone.evaluate("(table) => stage.jump(table)", table)
+            phone.evaluate("[...document.querySelectorAll('button.nz-own')].pop()?.click()")
+            check_playable(phone, f"cards-state-{len(seen)}")
+    assert seen >= {*DEFAULT_BOX.counts()} - {"zombie"}
+    assert (False, 0, False) in seen
+
+
+def test_special_delivery_names_who_draws_from_the_first_frame(phone):
+    scene = Scene(["special_delivery", "weapon", "skip"], "trade reverse").draw()
+    show(phone, snapshot(scene, None), "play")
+    said = len(scene.events)
+    scene.play("special_delivery", 2)
+    events = to_json_value([GAME.show_event(event, None) for event in scene.events[said:]])
+    prompts = phone.evaluate(
+        """async (update) => {
+            const prompts = new Set();
+            const note = () => prompts.add(document.getElementById("nz-prompt").textContent);
+            new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+            await stage.push(...update);
+            return [...prompts].filter(Boolean);
+        }""",
+        [snapshot(scene, None), events],
+    )
+    assert prompts == [f"{NAMES[0]} played “Special Delivery”, so {NAMES[2]} had to draw."]
+
+
+def test_nobody_has_survived_or_has_a_turn_at_the_wrong_time(phone):
+    table = snapshot(Scene(["skip", "weapon"], "trade"), None)
+    show(phone, table, "tv")
+    assert phone.evaluate("(table) => board.summary(0, table)", table) == "alive"
+    expect(phone.locator(".nz-seat .tag")).to_have_text(["Turn"])
+
+    time_called = table | {"status": "finished", "result": {"ranks": [1, 1]}}
+    time_called["seats"][1]["outcome"] = "won"
+    show(phone, time_called, "tv")
+    assert phone.evaluate("(table) => board.summary(0, table)", time_called) == "survived"
+    expect(phone.locator(".nz-seat .tag")).to_have_text(["Alive", "Alive"])
+    expect(phone.locator(".nz-seat .tag .icon")).to_have_count(1)
 
 
 def test_a_replay_shows_every_hand(phone):

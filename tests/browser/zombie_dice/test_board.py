@@ -8,14 +8,16 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine import Chance, codec
-from tests.support.browser import check_page, check_tv, screenshot
+from tests.support.boards import NAMES, check_playable, mount, open_without_its_script, show
+from tests.support.browser import check_page, check_tv, cut_names, screenshot
+from tests.support.players import DICE
 from tests.zombie_dice.scripted import HORDE, Match
 from zombie_dice.dice import SIDES
 from zombie_dice.events import EVENT_TYPES, MoveLimitReached
 from zombie_dice.game import GAME
 from zombie_dice.moves import STOP
 
-NAMES = ["Ana", "Ben", "W" * 24, *(f"Player {number}" for number in range(4, 13))]
+ANA, BEN = NAMES[:2]
 GREEN_BRAINS = "green brain, green brain, green brain"
 
 
@@ -31,30 +33,14 @@ def table_of(match, seated=True):
     }
 
 
-def mount(page, mode, match):
-    """Runs the board by itself, on a page that has the site's styles and policy."""
-    page.goto("/rules/")
-    page.add_style_tag(url="/static/zombie_dice/board.css")
-    page.evaluate(
-        """async ([mode, table]) => {
-            const { Stage } = await import("/static/games/js/stage.js");
-            const root = document.createElement("div");
-            const main = document.querySelector("main");
-            main.replaceChildren(root);
-            document.body.replaceChildren(main);
-            document.documentElement.classList.toggle("tv", mode === "tv");
-            window.board = await import("/static/zombie_dice/board.js");
-            window.sent = [];
-            window.stage = new Stage(root, board, { mode, send: (move) => sent.push(move) });
-            await stage.jump(table);
-        }""",
-        [mode, table_of(match, seated=mode == "play")],
-    )
-    return page
+@pytest.fixture
+def open_board(devices, server):
+    def opened(match, mode="play", **options):
+        page, end = (devices.tv(), "tv/") if mode == "tv" else (devices.phone(**options), "")
+        open_without_its_script(page, server, DICE, end)
+        return mount(page, "zombie_dice", mode, table_of(match, seated=mode == "play"))
 
-
-def show(page, match, seated=True):
-    page.evaluate("(table) => stage.jump(table)", table_of(match, seated))
+    return opened
 
 
 def busiest_turn(players, **options):
@@ -68,38 +54,49 @@ def busiest_turn(players, **options):
     return match.bus("hottie footsteps, red shotgun, bus dead_end")
 
 
-def test_the_busiest_boards_fit_a_phone_and_the_tv(devices):
-    scenes = {
-        "three": busiest_turn(3),
-        "twelve": busiest_turn(12),
-        "teams": busiest_turn(12, teams=True),
-    }
-    phone, tv = mount(devices.phone(), "play", Match()), mount(devices.tv(), "tv", Match())
-    for name, match in scenes.items():
-        show(phone, match)
-        show(tv, match, seated=False)
-        aim = "win" if name == "three" else "lead"
+def test_the_busiest_boards_fit_a_phone_and_the_tv(open_board):
+    phone, tv = open_board(Match()), open_board(Match(), "tv")
+    for players, teams in [(3, False), (6, False), (12, False), (6, True), (12, True)]:
+        match, name = busiest_turn(players, teams=teams), f"dice-{players}{'-teams' * teams}"
+        show(phone, table_of(match))
+        show(tv, table_of(match, seated=False))
+        aim = "win" if len(match.view["to_play"]) == 1 else "lead"
         expect(tv.locator(".phase")).to_have_text(f"Last round! {NAMES[2]} needs 14 to {aim}")
         expect(tv.locator(".lane-needs")).to_have_count(len(match.view["to_play"]))
         expect(tv.locator(".effects li")).to_have_text(["4 to bust", "On the bus", "1 aside"])
-        check_page(phone, f"dice-{name}-phone")
-        check_tv(tv, f"dice-{name}-tv")
+        check_playable(phone, name)
+        assert cut_names(tv) == []
+        if players != 6:
+            check_page(phone, f"{name}-phone")
+            check_tv(tv, f"{name}-tv")
 
     for name in ("Stay on", "Get off", "Stop"):
         phone.get_by_role("button", name=name).click()
     assert [move["type"] for move in phone.evaluate("sent")] == ["bus", "roll", "stop"]
 
-    show(phone, Match(show_odds=False))
+    show(phone, table_of(Match(show_odds=False)))
     expect(phone.get_by_role("button", name="Stop")).to_be_focused()
     expect(phone.get_by_role("button", name="Bus")).to_have_count(0)
     expect(phone.locator(".odds")).to_have_count(0)
     expect(phone.locator(".cup li")).to_have_text(["Green 6", "Yellow 4", "Red 3"])
 
+    for name, match in {"first": Match(), "bust": Match().bust(), "safe": Match().bank(2)}.items():
+        show(phone, table_of(match))
+        check_playable(phone, f"dice-{name}")
+
+    over = table_of(Match(3, scores=[12, 0, 0], ending="sudden_death").bank(1), seated=False)
+    over["seats"][0] |= {"outcome": "won", "avatar": 20}
+    show(tv, over)
+    expect(tv.locator(".lane.seat-20").get_by_role("img", name="Won")).to_be_visible()
+    over["seats"][0] |= {"outcome": "lost", "played_for": True}
+    show(tv, over)
+    expect(tv.get_by_role("img", name="Won")).to_have_count(0)
+
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
-def test_a_bust_is_shown_step_by_step_and_its_roll_stays_up(devices, motion):
+def test_a_bust_is_shown_step_by_step_and_its_roll_stays_up(open_board, motion):
     match = Match().roll("green brain, red shotgun, red shotgun")
-    page = mount(devices.phone(reduced_motion=motion), "play", match)
+    page = open_board(match, reduced_motion=motion)
     match.roll("green brain, yellow footsteps, yellow shotgun")
     pictures, played = page.evaluate(
         """async (update) => {
@@ -116,19 +113,19 @@ def test_a_bust_is_shown_step_by_step_and_its_roll_stays_up(devices, motion):
         [table_of(match), match.events],
     )
     assert pictures == [
-        "Ana | Ana rolls | 2/3",
-        "Ana | Ana rolls | 3/3",
-        "Ana | Ana drops 2 brains | 3/3 | Bust!",
-        "Ben | Ana drops 2 brains | 0/3 | Bust!",
+        f"{ANA} | {ANA} rolls | 2/3",
+        f"{ANA} | {ANA} rolls | 3/3",
+        f"{ANA} | {ANA} drops 2 brains | 3/3 | Bust!",
+        f"{BEN} | {ANA} drops 2 brains | 0/3 | Bust!",
     ]
     expect(page.locator(".felt").get_by_role("img", name="Yellow: a shotgun")).to_be_visible()
     assert set(played) >= {"tumble", "sort", "stamp"} if motion == "no-preference" else not played
 
 
-def test_a_tiebreak_is_announced_with_what_each_player_needs(devices):
+def test_a_tiebreak_is_announced_with_what_each_player_needs(open_board):
     match = Match(3, scores=[12, 0, 12]).bank(1).bust()
     match.roll("green brain, red shotgun, red shotgun")
-    page = mount(devices.phone(), "play", match)
+    page = open_board(match)
     expect(page.locator(".phase")).to_have_text(f"Last round! {NAMES[2]} needs 2 to win")
     match.stop()
     page.clock.install()
@@ -151,12 +148,12 @@ def horde_steps():
         yield before, match.events, match.view
 
 
-def test_the_dice_in_mid_animation_lie_where_the_server_then_says(devices):
+def test_the_dice_in_mid_animation_lie_where_the_server_then_says(open_board):
     steps = [
         (before, events[0], after) for before, events, after in horde_steps() if len(events) == 1
     ]
     assert all(any(key in event for _, event, _ in steps) for key in ("refilled", "rescued", "bus"))
-    page = mount(devices.phone(), "play", Match())
+    page = open_board(Match())
     drawn = page.evaluate(
         """async (json) => {
             const { withRoll } = await import("/static/zombie_dice/motion.js");
@@ -169,7 +166,7 @@ def test_the_dice_in_mid_animation_lie_where_the_server_then_says(devices):
         assert [view[field] for field in fields] == [after[field] for field in fields]
 
 
-def test_every_event_and_face_has_words_and_a_picture(devices):
+def test_every_event_and_face_has_words_and_a_picture(open_board):
     tied = Match(4, scores=[12, 12, 12, 0], tiebreak="roll_off").bank(1).leave(0).bank(1).bank(1)
     events = [event for _, step, _ in horde_steps() for event in step]
     events += codec.to_json_value([*tied.leave(3).bust().log, MoveLimitReached()])
@@ -177,7 +174,7 @@ def test_every_event_and_face_has_words_and_a_picture(devices):
     faces = {face for sides in SIDES.values() for face in sides}
     assert {die["face"] for event in events for die in event.get("dice", ())} == faces
 
-    page = mount(devices.phone(), "play", Match())
+    page = open_board(Match())
     lines = page.evaluate(
         """async ([json, table]) => {
             const { narrator } = await import("/static/games/js/narrator.js");
@@ -187,14 +184,14 @@ def test_every_event_and_face_has_words_and_a_picture(devices):
         [json.dumps(events), table_of(Match(4))],
     )
     assert [line for line in lines if not line or re.search(r"undefined|%\(|NaN", line)] == []
-    assert "Last round! Ana has 13. Still to play: Ben, " in " ".join(lines)
+    assert f"Last round! {ANA} has 13. Still to play: {BEN}, " in " ".join(lines)
     art = page.request.get("/static/zombie_dice/art.svg").text()
     assert set(re.findall(r'<symbol id="(\w+)"', art)) >= faces | set(SIDES)
 
 
-def test_the_guide_follows_a_first_turn(devices):
+def test_the_guide_follows_a_first_turn(open_board):
     match = Match()
-    page = mount(devices.phone(), "play", match)
+    page = open_board(match)
 
     def tip(moves, seat=0):
         table = table_of(match)

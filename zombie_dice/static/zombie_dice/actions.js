@@ -24,7 +24,7 @@ export function createActions(send) {
       onclick: () => legal(type) && send(legal(type)),
     }),
   );
-  const element = h("div", { class: "board-actions", hidden: true }, buttons);
+  const element = h("div", { class: "board-actions dice-actions", hidden: true }, buttons);
 
   function update(table) {
     const { you, view, status } = table;

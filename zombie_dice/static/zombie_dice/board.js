@@ -7,7 +7,7 @@ import { sortIntoTrays, tumble, withRoll } from "./motion.js";
 import { cup, felt, odds, trays } from "./pieces.js";
 import { phaseLine, phaseName, race } from "./race.js";
 
-export { describe, describeMove, guide, summary } from "./words.js";
+export { describe, describeMove, guide, stakes, summary } from "./words.js";
 
 export const resultLinks = ({ match_id }) => [
   { href: `/matches/${match_id}/review/`, text: gettext("Luck or skill? See the review") },

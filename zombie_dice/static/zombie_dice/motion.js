@@ -16,7 +16,7 @@ const heapOf = ({ face, counts_as }) =>
 
 /** The table just after a roll. The server's view may be a turn further on by then. */
 export function withRoll(before, event) {
-  const view = structuredClone(before);
+  const view = JSON.parse(JSON.stringify(before));
   const pour = (from, into) => {
     for (const die of Object.keys(from ?? {})) {
       into[die] += from[die];
@@ -67,7 +67,7 @@ export function sortIntoTrays(root, dice) {
     if (!placed) return;
     const from = thrown.getBoundingClientRect();
     const to = placed.firstChild.getBoundingClientRect();
-    placed.style.setProperty("--from", `${from.left - to.left}px ${from.top - to.top}px`);
+    placed.style.setProperty("--from", `${from.left - to.left}px, ${from.top - to.top}px`);
     placed.style.setProperty("--grown", from.width / to.width);
     placed.classList.add("sorting");
   });

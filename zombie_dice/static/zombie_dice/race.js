@@ -1,8 +1,8 @@
 // The scores, as a race to the goal, and the line that says what stage the match is at.
 
-import { h } from "../games/js/dom.js";
+import { h, icon } from "../games/js/dom.js";
 import { gettext, interpolate, ngettext } from "../games/js/i18n.js";
-import { playerBadge } from "../games/js/players.js";
+import { colourOf, playerBadge } from "../games/js/players.js";
 import { picture } from "./die.js";
 import { oneLiner } from "./words.js";
 
@@ -33,10 +33,13 @@ function lane(table, view, seats) {
       "span",
       { class: ["lane-player", seat === view.to_play[0] && "up"] },
       playerBadge({ ...table.seats[seat], left: view.left.includes(seat) }, table),
+      view.phase === "over" &&
+        table.seats[seat].outcome === "won" &&
+        h("span", { class: "lane-won", role: "img", "aria-label": gettext("Won") }, icon("crown")),
     );
   return h(
     "li",
-    { class: ["lane", `seat-${seats[0]}`, gone && "gone"], "aria-current": playing },
+    { class: ["lane", colourOf(table.seats[seats[0]]), gone && "gone"], "aria-current": playing },
     h("span", { class: "lane-players" }, seats.map(badge)),
     h(
       "span",

@@ -142,6 +142,16 @@ export function describeMove({ type }, { view }) {
 
 export const summary = (seat, { view }) => brainCount(view.scores[seat]);
 
+/** How gripping the match is, from 0 to 1, for a TV that chooses which table to show. */
+export function stakes({ view }) {
+  const { phase, scores, teams, goal } = view;
+  if (phase === "tiebreak" || phase === "roll_off") return { level: 1, text: gettext("Tiebreak") };
+  if (phase === "last_round") return { level: 0.8, text: gettext("Last round") };
+  const [best, second] = scores.slice(0, scores.length / (teams ? 2 : 1)).sort((a, b) => b - a);
+  if (phase === "over" || best - second > 2 || best < goal / 2) return null;
+  return { level: 0.3 + (0.4 * best) / goal, text: gettext("A close race") };
+}
+
 function closingTip({ ended }, goal) {
   const text =
     ended === "busted"

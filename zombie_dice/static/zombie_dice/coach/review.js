@@ -24,7 +24,7 @@ const series = [seats.map(({ start }) => start), ...moves.map((move) => move.win
 );
 // A match that ended with a leaver has its result after the last move.
 const end = bySide(seats.map((seat) => seat.end));
-if (end.some((share, side) => share !== series.at(-1)[side])) series.push(end);
+if (end.some((share, side) => share !== series[series.length - 1][side])) series.push(end);
 
 const roundName = (round) => interpolate(gettext("Round %(round)s"), { round });
 const chart = createChart(series, moves, show);
