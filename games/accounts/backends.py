@@ -5,6 +5,7 @@ from django.contrib.auth.models import Permission
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from games.accounts.access import bans
 from games.accounts.models import User, username_key
 from games.web import address, limits
 from games.web.text import CONTROL
@@ -40,6 +41,8 @@ class PasswordBackend(ModelBackend):
         if user is None:
             for rate, who in counts:
                 rate.hit(who)
+        else:
+            bans.require_not_banned(user)
         return user
 
     def _get_user_permissions(self, user: User) -> QuerySet[Permission]:

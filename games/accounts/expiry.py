@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.accounts import signals
-from games.accounts.models import Device, SignInLink, User
+from games.accounts import selectors
+from games.accounts.models import LOAN, Device, SignInLink, User, banned
 
 GUEST_LIFETIME = timedelta(days=7)
 BATCH = 200
@@ -22,11 +22,14 @@ def sweep(now: datetime | None = None) -> int:
     SignInLink.objects.filter(expires_at__lte=now).delete()
     Session.objects.filter(expire_date__lte=now).delete()
     Device.objects.filter(seen_at__lt=now - timedelta(seconds=settings.SESSION_COOKIE_AGE)).delete()
+    Device.objects.exclude(lent_by=None).filter(created_at__lte=now - LOAN).delete()
 
     cutoff = now - GUEST_LIFETIME
     absent = User.objects.filter(
         is_guest=True, is_helper=False, erased_at=None, date_joined__lt=cutoff, links=None
     ).exclude(devices__seen_at__gte=cutoff)
+    # Deleting a banned guest would let their browser back in.
+    absent = absent.exclude(banned())
     expired = sorted(_never_took_part(absent))
     deleted = 0
     for start in range(0, len(expired), BATCH):
@@ -39,9 +42,4 @@ def sweep(now: datetime | None = None) -> int:
 
 
 def _never_took_part(guests: QuerySet[User]) -> set[int]:
-    ids = guests.values_list("pk", flat=True)
-    remaining = set(ids)
-    # Not `exclude`: a bot's NULL among the participants would make NOT IN match nobody.
-    for _receiver, participants in signals.listing_participants.send(User):
-        remaining -= set(ids.filter(pk__in=participants))
-    return remaining
+    return set(guests.values_list("pk", flat=True)) - selectors.participants(guests)

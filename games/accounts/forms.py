@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from games.accounts.models import USERNAME_LENGTH
+from games.accounts.models import AVATARS, USERNAME_LENGTH
 from games.web import limits
 from games.web.text import validate_name
 
@@ -45,6 +45,14 @@ class SignInForm(forms.Form):
 
 class NameForm(forms.Form):
     display_name = name_field()
+
+
+class AvatarForm(forms.Form):
+    avatar = forms.IntegerField(min_value=0, max_value=AVATARS - 1)
+
+
+class ErasureForm(forms.Form):
+    password = password_field(_("Password"), new=False)
 
 
 class MembershipForm(forms.Form):

@@ -1,6 +1,7 @@
 import re
 import secrets
 import unicodedata
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
@@ -9,14 +10,16 @@ from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts import avatars
 from games.accounts.access import user_agents
 from games.web import limits
 from games.web.text import validate_name
 
 USERNAME_LENGTH = 150
 BAN_REASON_LENGTH = 200
-# As many as games/art/avatars.svg draws.
-AVATARS = 12
+# How long a device lasts that a helper's link signed in.
+LOAN = timedelta(hours=12)
+AVATARS = len(avatars.NAMES)
 
 
 def any_avatar() -> int:
@@ -59,6 +62,8 @@ class User(AbstractUser):
         _("helper"), default=False, help_text=_("May run game nights, but cannot open the admin.")
     )
     avatar = models.PositiveSmallIntegerField(_("avatar"), default=any_avatar, db_default=0)
+    # They chose their own username, so a roster's row with that name may mean someone else.
+    self_registered = models.BooleanField(default=False, db_default=False, editable=False)
     # False while they wait at the door.
     admitted = models.BooleanField(_("admitted"), default=True, db_default=True, editable=False)
     banned_at = models.DateTimeField(_("banned"), null=True, blank=True, editable=False)
@@ -97,11 +102,13 @@ class User(AbstractUser):
             kwargs["update_fields"] = {*kwargs["update_fields"], "username_key"}
         # Here, so that no way of changing a password or deactivating can forget it.
         locked_out = self.pk and (self._password is not None or not self.is_active)
-        lost_role = self.pk and not self.can_host
+        known = self.pk is not None
         with transaction.atomic():
             super().save(*args, **kwargs)
-            if lost_role:
-                self.lent_devices.all().delete()
+            if known:
+                # A loan ends with the helper's role, and never carries a role of its own.
+                loans = self.devices.exclude(lent_by=None) if self.can_host else self.lent_devices
+                loans.all().delete()
             if locked_out:
                 self.sign_out_everywhere()
 
@@ -158,6 +165,10 @@ class Device(models.Model):
     def __str__(self) -> str:
         return user_agents.describe(self.label) or str(_("Unknown device"))
 
+    @property
+    def lent_until(self) -> datetime | None:
+        return self.created_at + LOAN if self.lent_by_id else None
+
 
 class SignInLink(models.Model):
     """Signs one device in, and is then deleted. Without a user, it makes the first owner."""
@@ -176,4 +187,17 @@ class SignInLink(models.Model):
 
     @property
     def from_staff(self) -> bool:
-        return self.issued_by is None or self.issued_by.is_staff or self.issued_by.is_superuser
+        issuer = self.issued_by
+        if self.by_staff or issuer is None:
+            return True
+        # A restored backup may hold links from before `by_staff`.
+        return not self.is_own and (issuer.is_staff or issuer.is_superuser)
+
+    @property
+    def is_own(self) -> bool:
+        return not self.by_staff and self.user_id is not None and self.issued_by_id == self.user_id
+
+    @property
+    def lender(self) -> User | None:
+        """The helper who made it for someone else."""
+        return None if self.from_staff or self.is_own else self.issued_by

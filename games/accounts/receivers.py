@@ -3,10 +3,13 @@
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_in, user_logged_out
+from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from games.accounts import expiry
-from games.accounts.access import devices
+from games.accounts.access import devices, door
+from games.accounts.models import User
+from games.store.models import Door, Store
 from games.web import jobs
 
 
@@ -18,6 +21,12 @@ def remember_browser(**kwargs: Any) -> None:
 @receiver(user_logged_out)
 def forget_browser(**kwargs: Any) -> None:
     devices.forget_browser(**kwargs)
+
+
+@receiver(post_save, sender=Store)
+def let_everyone_in(*, instance: Store, raw: bool, **kwargs: Any) -> None:
+    if instance.door == Door.OPEN and not raw:
+        door.admit(User.objects.all())
 
 
 @jobs.every(seconds=expiry.SWEEP_SECONDS)

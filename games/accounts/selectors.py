@@ -1,6 +1,7 @@
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
-from games.accounts.models import User
+from games.accounts import signals
+from games.accounts.models import Device, User
 from games.store.search import matching
 from games.web import limits, problems
 
@@ -19,6 +20,30 @@ def find_person(user_id: int) -> User:
     if user is None:
         raise problems.not_found()
     return user
+
+
+def find_source(user_id: int, *, target: User) -> User:
+    """The account to merge into the target. It may be there already, after a second tap."""
+    merged = User.objects.filter(merged_into=target)
+    return (user_id <= limits.LARGEST_INTEGER and merged.filter(pk=user_id).first()) or find_person(
+        user_id
+    )
+
+
+def with_last_device(found: QuerySet[User]) -> QuerySet[User]:
+    """Adds `last_seen` and `last_agent`, which tell guests of one name apart."""
+    latest = Device.objects.filter(user=OuterRef("pk")).order_by("-seen_at")
+    return found.annotate(
+        last_seen=Subquery(latest.values("seen_at")[:1]),
+        last_agent=Subquery(latest.values("label")[:1]),
+    )
+
+
+def participants(among: QuerySet[User]) -> set[int]:
+    """The ids of those who have played, checked in or hold a seat."""
+    ids = among.values_list("pk", flat=True)
+    answers = signals.listing_participants.send(User)
+    return {user_id for _receiver, found in answers for user_id in ids.filter(pk__in=found)}
 
 
 def owners() -> QuerySet[User]:

@@ -1,20 +1,21 @@
 """What staff do with other people's accounts, from the admin or the API. Each act is logged."""
 
-import secrets
-from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any, cast
+from typing import Any
 
-from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
-from django.contrib.contenttypes.models import ContentType
+from django.contrib.admin.models import ADDITION
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.accounts import services, signals
-from games.accounts.access import door, links, roles
+from games.accounts.access import audit, door, links, roles
+from games.accounts.access.audit import log
+from games.accounts.identity import merging, personal_data
 from games.accounts.models import User
 from games.web import problems
+
+BAN_FIELDS = ("banned_at", "banned_until", "ban_reason")
 
 
 def create_member(*, by: User, username: str, display_name: str = "", email: str = "") -> User:
@@ -30,7 +31,7 @@ def hand_out_link(*, by: User, user: User, lifetime: timedelta = links.LIFETIME)
 
 
 def approve(*, by: User, user: User) -> None:
-    roles.require_host(by)
+    roles.require_may_manage(by, user)
     if not user.admitted:
         with transaction.atomic():
             door.admit(User.objects.filter(pk=user.pk))
@@ -45,7 +46,7 @@ def set_active(*, by: User, user: User, active: bool) -> None:
         user.is_active = active
         user.save(update_fields=["is_active"])
         if not active:
-            signals.barred.send(User, user=user)
+            bar(user)
         log(by, [user], "Activated." if active else "Deactivated.")
 
 
@@ -59,41 +60,64 @@ def sign_out(*, by: User, user: User, device_id: int | None = None) -> None:
     log(by, [user], "Signed out everywhere." if device_id is None else "Signed a device out.")
 
 
+@transaction.atomic
+def ban(*, by: User, user: User, reason: str, days: int | None = None) -> None:
+    """Without `days` it has no end. It replaces any ban before it."""
+    _require_other(by, user)
+    user.banned_at, user.ban_reason = timezone.now(), reason
+    user.banned_until = user.banned_at + timedelta(days=days) if days else None
+    user.save(update_fields=BAN_FIELDS)
+    bar(user)
+    log(
+        by,
+        [user],
+        f"{audit.BANNED} for {days} days: {reason}" if days else f"{audit.BANNED}: {reason}",
+    )
+
+
+@transaction.atomic
+def unban(*, by: User, user: User) -> None:
+    _require_other(by, user)
+    if user.banned_at is not None:
+        user.banned_at, user.banned_until, user.ban_reason = None, None, ""
+        user.save(update_fields=BAN_FIELDS)
+        if not user.admitted:
+            door.announce()
+        log(by, [user], "Lifted the ban.")
+
+
+def preview_merge(*, by: User, source: User, target: User) -> merging.MergePreview:
+    _require_may_merge(by, source, target)
+    return merging.preview(source=source, target=target)
+
+
+def merge(*, by: User, source: User, target: User) -> User:
+    _require_may_merge(by, source, target)
+    return merging.merge(by=by, source=source, target=target)
+
+
 def export_data(*, by: User, user: User) -> dict[str, Any]:
     roles.require_may_manage(by, user)
-    fields = ("id", "username", "display_name", "email", "is_guest", "date_joined", "last_login")
-    data: dict[str, Any] = {
-        "account": {field: getattr(user, field) for field in fields} | {"role": roles.role(user)},
-        "devices": list(user.devices.order_by("pk").values("label", "created_at", "seen_at")),
-    }
-    for _receiver, sections in signals.exporting.send(User, user=user):
-        data.update(cast(dict[str, Any], sections or {}))
+    data = personal_data.export(user)
     log(by, [user], "Exported their data.")
     return data
 
 
-@transaction.atomic
 def erase(*, by: User, user: User) -> None:
-    """Nothing that names them is left. Their seats stay, so that others' matches still add up."""
     _require_other(by, user)
-    name = _("Former player")
-    signals.erasing.send(User, user=user, name=name)
-    user.username = f"erased-{secrets.token_hex(8)}"
-    user.display_name = name
-    user.email = ""
-    user.is_active = user.is_helper = user.is_staff = user.is_superuser = False
-    user.last_login = None
-    user.erased_at = user.date_joined = timezone.now()
-    user.set_unusable_password()
-    user.save()
-    LogEntry.objects.filter(
-        content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
-    ).update(object_repr=name)
-    log(by, [user], "Erased.")
+    personal_data.erase(by=by, user=user)
 
 
-def log(by: User, people: Sequence[User], message: str, *, flag: int = CHANGE) -> None:
-    LogEntry.objects.log_actions(by.pk, people, flag, message)
+def bar(user: User) -> None:
+    """Takes someone who has just been banned or deactivated out of all that goes on."""
+    signals.barred.send(User, user=user)
+    if not user.admitted:
+        door.announce()
+
+
+def _require_may_merge(by: User, source: User, target: User) -> None:
+    roles.require_may_manage(by, target)
+    _require_other(by, source)
 
 
 def _require_other(by: User, user: User) -> None:

@@ -1,33 +1,24 @@
 """Walk-in players, who come with a name at most."""
 
-import secrets
-
 from django.contrib import auth
 from django.http import HttpRequest
-from django.utils.translation import gettext, gettext_noop
 
 from games.accounts import services
+from games.accounts.access import bans
 from games.accounts.models import User
+from games.store.names import friendly_name, stand_ins
 from games.web import address
 
-NICKNAMES = (
-    gettext_noop("Wobbly Ghoul"),
-    gettext_noop("Sneaky Skeleton"),
-    gettext_noop("Grumpy Pumpkin"),
-    gettext_noop("Giggly Ghost"),
-    gettext_noop("Dizzy Mummy"),
-    gettext_noop("Batty Bat"),
-    gettext_noop("Hungry Zombie"),
-    gettext_noop("Sleepy Vampire"),
-)
+NICKNAMES = stand_ins.FRIENDLY_NAMES
 
 
 def welcome(*, request: HttpRequest, name: str | None = None) -> User:
     """The browser's user. A stranger becomes a guest, and a guest may give a new name."""
     user = request.user
     if not isinstance(user, User):
+        bans.require_browser_not_banned(request)
         user = services.create_guest(
-            display_name=name or gettext(secrets.choice(NICKNAMES)),
+            display_name=name or friendly_name(),
             address=address.request_address(request),
         )
         auth.login(request, user)

@@ -10,6 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from games.store import logos
 from games.store.models import Door, Store, time_zones
 from games.store.selectors import current_store
+from games.store.stale_forms import ChangesOnlyForm
+from games.store.uploads import LimitedFileInput
 from games.web import limits
 from games.web.admin import StrictAdmin
 from games.web.text import clean_text
@@ -35,13 +37,15 @@ class WordsField(forms.CharField):
         return "\n".join(dict.fromkeys(words))
 
 
-class StoreForm(forms.ModelForm):
+class StoreForm(ChangesOnlyForm):
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=time_zone_choices)
     new_logo = forms.FileField(
         label=_("New logo"),
         required=False,
         help_text=_("PNG, JPEG, WebP or GIF, up to 4 MB. It is shown on a dark background."),
-        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp,image/gif"}),
+        widget=LimitedFileInput(
+            {"accept": "image/png,image/jpeg,image/webp,image/gif"}, limit=logos.FILE_BYTES
+        ),
     )
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
     door = forms.ChoiceField(

@@ -1,5 +1,6 @@
 """Every route and socket against every role, as `routes` has it."""
 
+import re
 import uuid
 from urllib.parse import urlsplit
 
@@ -10,12 +11,14 @@ from rest_framework.views import APIView
 from websockets.exceptions import InvalidStatus
 
 from config import routing, urls
+from games.accounts.access import door
 from games.web import problems, views
 from tests.robustness import routes
 from tests.robustness.conformance import breaches, path_values
-from tests.robustness.routes.rows import SIGN_IN, fill
-from tests.robustness.world import ROLES, undone
+from tests.robustness.routes.rows import AT_THE_DOOR, SIGN_IN, fill
+from tests.robustness.world import ROLES, STANDINGS, undone
 from tests.support.players import ok
+from tests.support.server import ROOT
 
 pytestmark = pytest.mark.xdist_group("robustness")
 
@@ -72,6 +75,8 @@ def outcome(response):
         return response.json()["code"]
     if urlsplit(response.headers.get("location", "")).path.endswith(("/sign-in/", "/login/")):
         return SIGN_IN
+    if urlsplit(response.headers.get("location", "")).path == door.WAITING_PATH:
+        return AT_THE_DOOR
     return response.status_code
 
 
@@ -80,20 +85,46 @@ def test_each_role_gets_what_the_table_says_and_the_schema_promises(world, setti
     schema = schemathesis.openapi.from_dict(ok(world.owner.get("schema/")))
     unseen = {each.ok().label for each in schema.get_all_operations()}
     wrong = []
+    world.add_standings()
     for row in EVERY_ROW:
         address, _ = row.filled(world.values)
         operation = schema.find_operation_by_path(row.method, address)
-        for role in ROLES:
+        for role in (*ROLES, *STANDINGS):
             with undone():
                 response = row.ask(world.people[role], world.values)
-            if outcome(response) != row.outcomes[role]:
-                wrong.append(f"{row} as {role}: {outcome(response)}, not {row.outcomes[role]}")
+            if outcome(response) != (expected := row.outcome_for(role)):
+                wrong.append(f"{row} as {role}: {outcome(response)}, not {expected}")
             elif operation:
                 case = operation.Case(path_parameters=path_values(operation, address))
                 wrong += [f"{row}: {each}" for each in breaches(case, response)]
                 unseen -= {operation.label} if response.is_success else set()
     assert not wrong, "\n".join(wrong)
     assert not unseen
+
+
+def documented_abilities():
+    """The rows of "Who may do what" in the docs, as (route, {role: allowed})."""
+    section = (ROOT / "docs/accounts.md").read_text("utf-8").split("## Who may do what")[1]
+    lines = [line for line in section.split("\n## ")[0].splitlines() if line.startswith("|")]
+    header, _rule, *body = ([cell.strip(" `") for cell in line.split("|")[2:-1]] for line in lines)
+    columns = {"visitor": "anonymous", "waiting": "unadmitted", "lent device": "lent"}
+    roles = [columns.get(name.lower(), name.lower()) for name in header[1:]]
+    return [
+        (route, {role: cell == "yes" for role, cell in zip(roles, cells, strict=True)})
+        for route, *cells in body
+    ]
+
+
+def test_the_table_in_the_docs_says_the_same():
+    def plain(route):
+        return re.sub(r"{\w+}", "{}", str(route).replace("/api/v1/", ""))
+
+    abilities = documented_abilities()
+    assert len(abilities) > 15
+    for route, documented in abilities:
+        row = next(row for row in EVERY_ROW if plain(row) == plain(route))
+        allowed = {role: row.outcome_for(role) in (200, 201, 204) for role in documented}
+        assert documented == allowed, route
 
 
 @pytest.mark.parametrize("proof", ["token", "cookie"])

@@ -10,6 +10,7 @@ from django.core.cache import cache
 from django.db import transaction
 from PIL import Image
 
+from games.accounts.models import User
 from tests.support.nights import SHORT, Evening, bank_early
 from tests.support.players import CARDS, DICE, ok, play_out
 
@@ -17,6 +18,8 @@ from tests.support.players import CARDS, DICE, ok, play_out
 GUESTS = ("guest", "spectator", "seated")
 MEMBERS = ("member", "host", "helper", "staff", "owner")
 ROLES = ("anonymous", *GUESTS, *MEMBERS)
+# Guests in a special standing. `add_standings` makes them, and `Route.outcome_for` has their rules.
+STANDINGS = ("unadmitted", "lent", "banned")
 PASSWORD = "correct horse"
 CSRF = "c" * 32
 STORE = {"name": "Crypt", "time_zone": "America/Denver", "chat_enabled": 1, "registration_open": 1}
@@ -82,6 +85,15 @@ class World:
         self.values |= self.night("night", start=True) | self.night("draft", start=False)
         return self
 
+    def add_standings(self):
+        """Only beside the database: with an open door, no route leaves anyone waiting."""
+        people = {role: self._guest(role) for role in ("unadmitted", "banned")}
+        User.objects.filter(pk=people["unadmitted"].user["id"]).update(admitted=False)
+        ok(self.owner.post(f"people/{people['banned'].user['id']}/ban/", reason="Rude"))
+        lent, helper = self.anonymous().as_guest("lent"), self.people["helper"]
+        lent.signed_in(ok(lent.post("auth/link/", token=self.link(lent, by=helper))))
+        self.people |= people | {"lent": self._with_browser(lent, self.link(lent, by=helper))}
+
     def table(self, game=DICE, **body):
         code = self.people["host"].create(game, **body)
         self.people["seated"].do(code, "join")
@@ -111,7 +123,7 @@ class World:
         self._submit("/admin/accounts/user/add/", {"username": role, **rights})
         person = self.anonymous()
         person.user = ok(self.owner.get("people/"))["results"][0]
-        return self._with_browser(self.second_device(person), by=self.owner)
+        return self._with_browser(self.second_device(person), self.link(person))
 
     def second_device(self, person):
         return self.anonymous().signed_in(
@@ -127,10 +139,11 @@ class World:
         self.values |= {name: code, f"{name}_match": match_id}
 
     def _guest(self, role):
-        return self._with_browser(self.anonymous().as_guest(role), by=self.people["helper"])
+        guest = self.anonymous().as_guest(role)
+        return self._with_browser(guest, ok(guest.post("me/link/"), 201)["url"].split("/")[-2])
 
-    def _with_browser(self, person, *, by):
-        answer = send(person, "POST", f"/account/link/{self.link(person, by=by)}/")
+    def _with_browser(self, person, link):
+        answer = send(person, "POST", f"/account/link/{link}/")
         person.session = answer.cookies["sessionid"]
         return person
 

@@ -15,17 +15,24 @@ from django.db import OperationalError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from games.accounts.models import Device, User
+from games.accounts.access import bans
+from games.accounts.models import LOAN, Device, User, banned
+from games.web.problems import Problem
 from games.web.text import CONTROL
 
 SESSION_FIELD = "device"
 SEEN_PRECISION = timedelta(hours=1)
 
 
-def issue_token(*, user: User, label: str = "", vouched: bool = False) -> str:
+def issue_token(
+    *, user: User, label: str = "", vouched: bool = False, lent_by: User | None = None
+) -> str:
     token = secrets.token_urlsafe(32)
-    Device.objects.create(user=user, token_digest=digest(token), label=label, vouched=vouched)
+    Device.objects.create(
+        user=user, token_digest=digest(token), label=label, vouched=vouched, lent_by=lent_by
+    )
     return token
 
 
@@ -34,15 +41,20 @@ def label_of(request: Any) -> str:
 
 
 def bearer_token(authorization: str) -> str | None:
-    scheme, _, token = authorization.strip().partition(" ")
+    scheme, _space, token = authorization.strip().partition(" ")
     return token.strip() if scheme.lower() == "bearer" else None
 
 
 def by_token(token: str) -> Device | None:
-    return _seen(_live().filter(token_digest=digest(token)))
+    """Raises the problem `banned`."""
+    device = _seen(_live().filter(token_digest=digest(token)))
+    if device is not None:
+        bans.require_not_banned(device.user)
+    return device
 
 
 def by_session(session: Any) -> Device | None:
+    """It may be a banned person's, who must be told why."""
     device_id = session.get(SESSION_FIELD)
     return _seen(_live().filter(pk=device_id)) if device_id else None
 
@@ -50,14 +62,18 @@ def by_session(session: Any) -> Device | None:
 def by_session_key(key: str) -> Device | None:
     if not (key.isascii() and key.isalnum()):
         return None
-    return by_session(import_module(settings.SESSION_ENGINE).SessionStore(key))
+    device = by_session(import_module(settings.SESSION_ENGINE).SessionStore(key))
+    return None if device and device.user.is_banned else device
 
 
 def still_live(device_ids: Iterable[int]) -> set[int]:
     live: set[int] = set()
     remaining = iter(device_ids)
     while batch := list(islice(remaining, 900)):
-        live.update(_live().filter(pk__in=batch).values_list("pk", flat=True))
+        found = _live().filter(pk__in=batch).exclude(banned("user__"))
+        live.update(found.filter(lent_by=None).values_list("pk", flat=True))
+        lent = found.exclude(lent_by=None).select_related("user", "lent_by")
+        live.update(device.pk for device in lent if not _loan_is_over(device))
     return live
 
 
@@ -72,11 +88,20 @@ def lender_of(request: Any) -> int | None:
     return device.lent_by_id if device else None
 
 
-def sign_in_browser(request: Any, user: User, *, vouched: bool = False) -> None:
+def require_own(device: Device) -> None:
+    """A lent device is for playing. It cannot look after the account."""
+    if device.lent_by_id is not None:
+        detail = _("A helper signed this device in, so it can only play. Ask the staff for a link.")
+        raise Problem("lent_device", detail, status=403)
+
+
+def sign_in_browser(
+    request: Any, user: User, *, vouched: bool = False, lent_by: User | None = None
+) -> None:
     auth.login(request, user)
-    if vouched:
-        request.device.vouched = True
-        request.device.save(update_fields=["vouched"])
+    if vouched or lent_by:
+        request.device.vouched, request.device.lent_by = vouched, lent_by
+        request.device.save(update_fields=["vouched", "lent_by"])
 
 
 def remember_browser(*, request: HttpRequest, user: User, **kwargs: Any) -> None:
@@ -101,8 +126,17 @@ def _live() -> QuerySet[Device]:
     return Device.objects.filter(user__is_active=True)
 
 
+def _loan_is_over(device: Device) -> bool:
+    if device.lent_by is None:
+        return False
+    expired = timezone.now() >= device.created_at + LOAN
+    return expired or not device.lent_by.can_host or device.user.can_host
+
+
 def _seen(devices: QuerySet[Device]) -> Device | None:
     device = devices.select_related("user").first()
+    if device and _loan_is_over(device):
+        return None
     now = timezone.now()
     if device and now - device.seen_at > SEEN_PRECISION:
         with suppress(OperationalError):  # Reading goes on when the disk is full.

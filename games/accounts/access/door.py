@@ -3,11 +3,11 @@
 from urllib.parse import urlencode
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from games.accounts import signals
-from games.accounts.models import User, banned
+from games.accounts.models import Device, User, banned
 from games.store.models import Door
 from games.store.selectors import current_store
 from games.web.problems import Problem
@@ -23,7 +23,10 @@ def require_admitted(user: User) -> None:
 
 def waiting() -> QuerySet[User]:
     """Those who wait to be let in, the longest first."""
-    return User.objects.filter(admitted=False, is_active=True).exclude(banned()).order_by("pk")
+    people = User.objects.filter(admitted=False, is_active=True).exclude(banned())
+    # A guest who has signed out, or in as someone else, can never come back.
+    signed_in = Exists(Device.objects.filter(user=OuterRef("pk")))
+    return people.filter(Q(is_guest=False) | signed_in).order_by("pk")
 
 
 def waiting_url(next_path: str) -> str:

@@ -4,18 +4,20 @@ import secrets
 from datetime import datetime, timedelta
 
 import msgspec
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.accounts import selectors
-from games.accounts.access import devices, roles
-from games.accounts.models import SignInLink, User
+from games.accounts.access import bans, devices, roles
+from games.accounts.models import Device, SignInLink, User
 from games.web import address, problems
 
 LIFETIME = timedelta(hours=24)
 PRINTED_LIFETIME = timedelta(days=30)
 # A helper's link is for someone who is standing there.
 HELPER_LIFETIME = timedelta(minutes=15)
+OWN_LIFETIME = timedelta(minutes=15)
 PATH = "/account/link/"
 
 
@@ -33,9 +35,24 @@ def issue_link(
     roles.require_may_manage(by, user)
     if not user.is_active:
         raise problems.Problem("inactive", _("That account is deactivated."))
-    if roles.rank(by) < roles.STAFF:
+    by_staff = roles.rank(by) >= roles.STAFF
+    if not by_staff:
         lifetime = min(lifetime, HELPER_LIFETIME)
-    return new_link(user=user, issued_by=by, next_path=next_path, lifetime=lifetime)
+    return new_link(
+        user=user, issued_by=by, by_staff=by_staff, next_path=next_path, lifetime=lifetime
+    )
+
+
+@transaction.atomic
+def issue_own_link(device: Device) -> Link:
+    """For the next device of the same person. It replaces their last such link."""
+    devices.require_own(device)
+    withdraw_own_links(device.user)
+    return new_link(user=device.user, issued_by=device.user, lifetime=OWN_LIFETIME)
+
+
+def withdraw_own_links(user: User) -> None:
+    user.links.filter(issued_by=user, by_staff=False).delete()
 
 
 def new_link(
@@ -45,12 +62,14 @@ def new_link(
     next_path: str = "",
     lifetime: timedelta = LIFETIME,
     base_url: str = "",
+    by_staff: bool = False,
 ) -> Link:
     """Checks nobody's authority."""
     token = secrets.token_urlsafe(24)
     link = SignInLink.objects.create(
         user=user,
         issued_by=issued_by,
+        by_staff=by_staff,
         token_digest=devices.digest(token),
         next_path=next_path,
         expires_at=timezone.now() + lifetime,
@@ -81,6 +100,7 @@ def redeem(token: str) -> tuple[User, SignInLink]:
     link = find_link(token)
     if link is None or link.user is None:
         raise spent()
+    bans.require_not_banned(link.user)
     return link.user, use_link(token)
 
 
@@ -94,5 +114,10 @@ def _still_allowed(link: SignInLink) -> bool:
     """Roles may have changed since it was issued."""
     if link.user is None:
         return not selectors.owners().exists()
-    issuer = link.issued_by
-    return link.user.is_active and (issuer is None or roles.may_manage(issuer, link.user))
+    if not link.user.is_active:
+        return False
+    if link.issued_by is None or link.is_own:
+        return True
+    # A card that staff gave out is the store's, whatever has become of the one who printed it.
+    is_card = link.by_staff and roles.rank(link.user) < roles.STAFF
+    return is_card or roles.may_manage(link.issued_by, link.user)

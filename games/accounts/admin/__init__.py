@@ -8,15 +8,18 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import RedirectView
 
 from games.accounts import selectors, signals, staff
-from games.accounts.access import roles
+from games.accounts.access import roles, user_agents
 from games.accounts.access.authentication import signed_in_user
-from games.accounts.admin import forms, pages
-from games.accounts.models import User
+from games.accounts.admin import door, forms, merging, pages
+from games.accounts.models import User, banned
+from games.store.search import FoldedSearch
 from games.web.admin import StrictAdmin
 
 admin.site.login_form = forms.AdminSignInForm
@@ -37,6 +40,8 @@ class KindFilter(admin.SimpleListFilter):
         "guest": (_("Guests"), {"is_guest": True}),
         "helper": (_("Helpers"), {"is_helper": True}),
         "staff": (_("Staff"), {"is_staff": True}),
+        "waiting": (_("Waiting at the door"), {"admitted": False, "is_active": True}),
+        "banned": (_("Banned"), {}),
         "inactive": (_("Deactivated"), {"is_active": False}),
     }
 
@@ -44,39 +49,57 @@ class KindFilter(admin.SimpleListFilter):
         return [(kind, label) for kind, (label, _filters) in self.KINDS.items()]
 
     def queryset(self, request: HttpRequest, people: QuerySet[User]) -> QuerySet[User]:
+        if self.value() == "banned":
+            return people.filter(banned())
         kind = self.KINDS.get(self.value() or "")
         return people.filter(**kind[1]) if kind else people
 
 
 @admin.register(User)
-class PersonAdmin(StrictAdmin, UserAdmin):
+class PersonAdmin(FoldedSearch, StrictAdmin, UserAdmin):
     """Deleting a person here erases them, which leaves other players' history whole."""
 
     form = forms.PersonForm
     add_form = forms.NewPersonForm
     add_form_template = None
-    list_display = ("display_name", "login", "kind")
+    list_display = ("display_name", "login", "kind", "joined", "last_seen")
     list_filter = (KindFilter,)
-    search_fields = ("display_name", "username_key", "email")
+    search_fields = selectors.SEARCHED
     ordering = ("-pk",)
     filter_horizontal = ()
-    actions = ("print_codes", "deactivate", "activate")
+    actions = ("print_codes", "let_in", "merge", "deactivate", "activate")
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
     @admin.display(description=_("username"), ordering="username_key")
     def login(self, user: User) -> str | None:
-        return None if user.is_guest else user.username
+        """A guest's number tells them from others of their name."""
+        return f"#{user.pk}" if user.is_guest else user.username
+
+    @admin.display(description=_("joined"), ordering="date_joined")
+    def joined(self, user: User) -> str:
+        return date_format(localtime(user.date_joined))
+
+    @admin.display(description=_("last seen"))
+    def last_seen(self, user: Any) -> str | None:
+        if user.last_seen is None:
+            return None
+        parts = (date_format(localtime(user.last_seen)), user_agents.describe(user.last_agent))
+        return " · ".join(filter(None, parts))
 
     @admin.display(description=_("kind"))
     def kind(self, user: User) -> str:
         if not user.is_active:
             return gettext("Deactivated")
+        if user.is_banned:
+            return gettext("Banned")
+        if not user.admitted:
+            return gettext("Waiting")
         player = gettext("Guest") if user.is_guest else gettext("Member")
         return (player, gettext("Helper"), gettext("Staff"), gettext("Owner"))[roles.rank(user)]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return selectors.people()
+        return selectors.with_last_device(selectors.people())
 
     def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
         details = ["username", "display_name", "email"]
@@ -103,11 +126,19 @@ class PersonAdmin(StrictAdmin, UserAdmin):
         return obj != request.user and self.has_change_permission(request, obj)
 
     def save_model(self, request: HttpRequest, user: User, form: Any, change: bool) -> None:
-        super().save_model(request, user, form, change)
-        if change and "display_name" in form.changed_data:
+        if not change:
+            user.save()
+            return
+        # Only the form's own columns, so that a ban in the same instant is not written over.
+        user.save(update_fields=form.fields)
+        if "display_name" in form.changed_data:
             signals.renamed.send(User, user=user)
+        if "is_active" in form.changed_data and not user.is_active:
+            staff.bar(user)
+        if user.can_host and not user.admitted:
+            staff.approve(by=signed_in_user(request), user=user)
         # Whoever was let into the account by a link must not be promoted along with it.
-        if change and user.is_staff and {"is_staff", "is_superuser"} & set(form.changed_data):
+        if user.is_staff and {"is_staff", "is_superuser"} & set(form.changed_data):
             user.sign_out_everywhere()
 
     def get_deleted_objects(self, people: Any, request: HttpRequest) -> Any:
@@ -134,6 +165,22 @@ class PersonAdmin(StrictAdmin, UserAdmin):
     def print_codes(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse:
         return pages.code_sheet(request, people)
 
+    @admin.action(description=_("Let in"), permissions=["change"])
+    def let_in(self, request: HttpRequest, people: QuerySet[User]) -> None:
+        waiting = people.filter(admitted=False)
+        for user in waiting:
+            staff.approve(by=signed_in_user(request), user=user)
+        messages.success(request, _("Accounts changed: %(count)d.") % {"count": len(waiting)})
+
+    @admin.action(description=_("Merge two accounts"), permissions=["change"])
+    def merge(self, request: HttpRequest, people: QuerySet[User]) -> HttpResponse | None:
+        chosen = list(people[:3])
+        if len(chosen) != 2:
+            messages.error(request, _("Select exactly two accounts to merge."))
+            return None
+        target, source = merging.in_order(*chosen)
+        return redirect("admin:accounts_user_merge", target.pk, source.pk)
+
     @admin.action(description=_("Deactivate"), permissions=["change"])
     def deactivate(self, request: HttpRequest, people: QuerySet[User]) -> None:
         self._set_active(request, people, active=False)
@@ -154,6 +201,14 @@ class PersonAdmin(StrictAdmin, UserAdmin):
         routes: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
             "import": ("import/", pages.import_roster),
             "codes": ("codes/", pages.codes),
+            "door": ("door/", door.overview),
+            "approve": ("<int:user_id>/approve/", door.approve),
+            "turn_away": ("<int:user_id>/turn-away/", door.turn_away),
+            "ban": ("<int:user_id>/ban/", door.ban),
+            "unban": ("<int:user_id>/unban/", door.unban),
+            "pairs": ("pairs/", merging.pairs),
+            "merge_with": ("<int:user_id>/merge/", merging.choose),
+            "merge": ("<int:user_id>/merge/<int:source_id>/", merging.merge),
             "link": ("<int:user_id>/link/", pages.link),
             "sign_out": ("<int:user_id>/sign-out/", pages.sign_out),
             "revoke": ("<int:user_id>/sign-out/<int:device_id>/", pages.sign_out),

@@ -5,11 +5,14 @@ from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts.access import bans
 from games.accounts.forms import password_field
-from games.accounts.models import User, clean_username
-from games.accounts.roster import encodings
+from games.accounts.models import BAN_REASON_LENGTH, User, clean_username
+from games.accounts.roster import encodings, reading
+from games.store.stale_forms import ChangesOnlyForm
+from games.store.uploads import LimitedFileInput
 from games.web.problems import Problem
-from games.web.text import clean_name
+from games.web.text import clean_name, clean_text
 
 
 class AdminSignInForm(AdminAuthenticationForm):
@@ -25,7 +28,7 @@ class AdminSignInForm(AdminAuthenticationForm):
             raise forms.ValidationError(problem.detail) from None
 
 
-class PersonForm(forms.ModelForm):
+class PersonForm(ChangesOnlyForm):
     class Meta:
         model = User
         fields = ("username", "display_name", "email")
@@ -88,10 +91,28 @@ class NewPersonForm(PersonForm):
         return super().save(commit)
 
 
+class BanForm(forms.Form):
+    reason = forms.CharField(
+        label=_("Reason"), max_length=BAN_REASON_LENGTH, help_text=_("They will read this.")
+    )
+    days = forms.IntegerField(
+        label=_("Days"),
+        required=False,
+        min_value=1,
+        max_value=bans.LONGEST_DAYS,
+        help_text=_("Leave it empty for a ban with no end."),
+    )
+
+    def clean_reason(self) -> str:
+        return clean_text(self.cleaned_data["reason"], max_length=BAN_REASON_LENGTH)
+
+
 class RosterForm(forms.Form):
-    file = forms.FileField(label=_("Roster file"))
+    file = forms.FileField(
+        label=_("Roster file"), widget=LimitedFileInput(limit=reading.FILE_BYTES)
+    )
     encoding = forms.ChoiceField(
         label=_("Encoding of a CSV file"),
         required=False,
-        choices=[("", _("Detect it")), *encodings.NAMES.items()],
+        choices=[("", _("Unicode or Western European")), *encodings.NAMES.items()],
     )

@@ -1,15 +1,16 @@
 """The admin's pages beside the list and the form of people."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import msgspec
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.core import signing
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -17,14 +18,19 @@ from games.accounts import selectors, staff
 from games.accounts.access import links, roles
 from games.accounts.access.authentication import signed_in_user
 from games.accounts.admin.forms import RosterForm
-from games.accounts.models import User
-from games.accounts.roster import importing, reading
+from games.accounts.admin.rendering import admin_page
+from games.accounts.models import User, username_key
+from games.accounts.pages.responses import download
+from games.accounts.roster import encodings, importing, reading
 from games.accounts.roster.errors import RosterError
 from games.web import qr
 
 CODES_PER_SHEET = 120
 ROWS_SHOWN = 500
 ROSTER_SALT = "roster"
+FILE_SALT = "roster-file"
+# A word with a letter that code pages disagree about.
+ACCENTED_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]{0,20}")
 
 
 @require_POST
@@ -32,7 +38,7 @@ def link(request: HttpRequest, user_id: int) -> HttpResponse:
     user = selectors.find_person(user_id)
     issued = staff.hand_out_link(by=signed_in_user(request), user=user)
     title = _("Sign-in code for %(name)s") % {"name": user}
-    return _page(request, "link", title, **_card(user, issued))
+    return admin_page(request, "link", title, **_card(user, issued))
 
 
 @require_POST
@@ -45,11 +51,7 @@ def sign_out(request: HttpRequest, user_id: int, device_id: int | None = None) -
 
 def export(request: HttpRequest, user_id: int) -> HttpResponse:
     data = staff.export_data(by=signed_in_user(request), user=selectors.find_person(user_id))
-    return JsonResponse(
-        data,
-        json_dumps_params={"indent": 2, "ensure_ascii": False},
-        headers={"Content-Disposition": f'attachment; filename="person-{user_id}.json"'},
-    )
+    return download(data, f"person-{user_id}.json")
 
 
 @require_POST
@@ -65,49 +67,94 @@ def code_sheet(request: HttpRequest, people: QuerySet[User]) -> HttpResponse:
     people = people.order_by("display_name", "pk")
     title = _("Sign-in codes")
     if people.count() > CODES_PER_SHEET:
-        return _page(request, "codes", title, sheets=_sheets(people.values_list("pk", flat=True)))
+        return admin_page(
+            request, "codes", title, sheets=_sheets(people.values_list("pk", flat=True))
+        )
     with transaction.atomic():
         issued = [
             (user, staff.hand_out_link(by=by, user=user, lifetime=links.PRINTED_LIFETIME))
             for user in people
             if roles.may_manage(by, user)
         ]
-    return _page(request, "codes", title, cards=[_card(*each) for each in issued])
+    return admin_page(request, "codes", title, cards=[_card(*each) for each in issued])
 
 
 def import_roster(request: HttpRequest) -> HttpResponse:
-    """The preview carries the checked rows to the next step, so the server keeps nothing."""
-    uploading = request.method == "POST" and "roster" not in request.POST
-    form = RosterForm(request.POST, request.FILES) if uploading else RosterForm()
+    """The preview carries the file and its checked rows to the next step. The server keeps none."""
+    sent = request.POST
+    uploading = request.method == "POST" and not sent.keys() & {"roster", "kept_file"}
+    form = RosterForm(sent, request.FILES) if uploading else RosterForm()
+    encoding = sent["encoding"] if sent.get("encoding") in encodings.NAMES else None
     context: dict[str, Any] = {}
     try:
-        if form.is_valid():
-            context = _preview(form.cleaned_data["file"], form.cleaned_data["encoding"])
-        elif "roster" in request.POST:
-            context = _confirm(request.POST["roster"], by=signed_in_user(request))
+        if "roster" in sent:
+            context = _confirm(request)
+        elif form.is_valid() or "kept_file" in sent:
+            data = (
+                _file_of(form)
+                if uploading
+                else _unsign(sent["kept_file"], FILE_SALT).encode("latin-1")
+            )
+            context = _encoding_choice(data, encoding)
+            context |= _preview(reading.read(data, encoding=encoding))
     except RosterError as error:
-        context = {"errors": error.messages}
+        context["errors"] = error.messages
     if report := context.get("report"):
-        changes_first = sorted(report.rows, key=lambda row: row.outcome != "updated")
-        context["rows"] = changes_first[:ROWS_SHOWN]
+        urgent_first = sorted(report.rows, key=lambda r: (not r.conflict, r.outcome != "updated"))
+        context["rows"] = urgent_first[:ROWS_SHOWN]
     limits = {"megabytes": reading.FILE_BYTES >> 20, "most_rows": reading.PEOPLE}
-    return _page(request, "import", _("Import a roster"), form=form, **limits, **context)
+    return admin_page(request, "import", _("Import a roster"), form=form, **limits, **context)
 
 
-def _preview(file: Any, encoding: str) -> dict[str, Any]:
-    roster = reading.read(file.read(reading.FILE_BYTES + 1), encoding=encoding or None)
-    signed = signing.dumps(msgspec.to_builtins(roster), salt=ROSTER_SALT, compress=True)
-    return {"report": importing.run(roster, dry_run=True), "roster": signed}
+def _file_of(form: RosterForm) -> bytes:
+    return form.cleaned_data["file"].read(reading.FILE_BYTES + 1)
 
 
-def _confirm(signed: str, *, by: User) -> dict[str, Any]:
-    try:
-        roster = msgspec.convert(signing.loads(signed, salt=ROSTER_SALT), reading.Roster)
-    except signing.BadSignature:
-        raise RosterError(_("The preview is no longer valid. Choose the file again.")) from None
-    report = importing.run(roster, by=by)
+def _encoding_choice(data: bytes, chosen: str | None) -> dict[str, Any]:
+    """For a file in a code page: each choice, with one of the file's names as it would read."""
+    word = ACCENTED_WORD.search(data)
+    if word is None or len(data) > reading.FILE_BYTES or not reading.is_text(data):
+        return {}
+    with suppress(RosterError):
+        if encodings.decode(data)[1] is None:
+            return {}
+    choices = [
+        {"value": value, "name": name, "sample": word[0].decode(value, "replace")}
+        for value, name in encodings.NAMES.items()
+        if value != "utf-8"
+    ]
+    kept = signing.dumps(data.decode("latin-1"), salt=FILE_SALT, compress=True)
+    return {"encodings": choices, "encoding": chosen or encodings.USUAL, "kept_file": kept}
+
+
+def _preview(roster: reading.Roster) -> dict[str, Any]:
+    report = importing.run(roster, dry_run=True)
+    new = [username_key(row.username) for row in report.rows if row.outcome == "added"]
+    carried = msgspec.to_builtins(roster) | {"new": new}
+    return {"report": report, "roster": signing.dumps(carried, salt=ROSTER_SALT, compress=True)}
+
+
+def _confirm(request: HttpRequest) -> dict[str, Any]:
+    carried = _unsign(request.POST["roster"], ROSTER_SALT)
+    report = importing.run(
+        msgspec.convert(carried, reading.Roster),
+        by=signed_in_user(request),
+        same_people=request.POST.getlist("same_person"),
+    )
+    # A second tap shows what the first did, so that the codes can still be printed.
+    new = set(carried.get("new", ()))
+    for row in report.rows:
+        if row.outcome == "unchanged" and username_key(row.username) in new:
+            row.outcome = "added"
     added = [row.user_id for row in report.rows if row.outcome == "added"]
     return {"report": report, "sheets": _sheets(added)}
+
+
+def _unsign(signed: str, salt: str) -> Any:
+    try:
+        return signing.loads(signed, salt=salt)
+    except signing.BadSignature:
+        raise RosterError(_("The preview is no longer valid. Choose the file again.")) from None
 
 
 def _sheets(user_ids: Any) -> list[dict[str, Any]]:
@@ -121,8 +168,3 @@ def _sheets(user_ids: Any) -> list[dict[str, Any]]:
 
 def _card(user: User, issued: links.Link) -> dict[str, Any]:
     return {"person": user, "link": issued, "qr": qr.svg(issued.url, title=_("Sign-in code"))}
-
-
-def _page(request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
-    context |= admin.site.each_context(request) | {"title": title}
-    return render(request, f"admin/accounts/user/{name}.html", context)

@@ -11,12 +11,16 @@ from django.utils.translation import gettext as _
 from games.accounts.models import User, clean_username, username_key
 from games.accounts.roster import columns, encodings, sheets
 from games.accounts.roster.errors import RosterError, at_row
+from games.store import uploads
 from games.web.text import clean_name, clean_text
 
 FILE_BYTES = 4 * 1024 * 1024
 PEOPLE = 10_000
 ERRORS_SHOWN = 50
 EMAIL_LENGTH = 254
+# How such files begin.
+WORKBOOK = b"PK\x03\x04"
+OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")
 # Left behind by copying from web pages and address books.
 INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\u00ad]")
 RULED_LINE = re.compile(r"[-=_`*:\s]{3,}")
@@ -34,16 +38,20 @@ class Roster(msgspec.Struct):
     notes: list[str]
 
 
+def is_text(data: bytes) -> bool:
+    return not data.startswith((WORKBOOK, *OTHER_FORMATS))
+
+
 def read(data: bytes, *, encoding: str | None = None) -> Roster:
     """Raises RosterError, with every faulty row up to a limit."""
     if len(data) > FILE_BYTES:
-        raise RosterError(_("The file is larger than %(size)d MB.") % {"size": FILE_BYTES >> 20})
+        raise RosterError(uploads.too_large(FILE_BYTES))
     if not data.strip():
         raise RosterError(_("The file is empty."))
-    if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")):
+    if data.startswith(OTHER_FORMATS):
         raise sheets.other_format()
     notes = []
-    if is_workbook := data.startswith(b"PK\x03\x04"):
+    if is_workbook := data.startswith(WORKBOOK):
         candidates = sheets.workbook_sheets(data)
     else:
         text, guessed = encodings.decode(data, encoding)

@@ -30,6 +30,7 @@ def picture(kind="PNG", size=(60, 30), mode="RGB", **options):
 
 def test_a_new_store_has_safe_defaults(client, db):
     assert client.get("/api/v1/store/").json() == {
+        "door": "open",
         "name": "Game Night",
         "logo_url": None,
         "time_zone": "UTC",
@@ -41,7 +42,7 @@ def test_a_new_store_has_safe_defaults(client, db):
 def test_settings_reach_the_api_and_the_pages(client, save):
     assert not save(time_zone="Asia/Tokyo", chat_enabled="on", registration_open="on")
     info = client.get("/api/v1/store/").json()
-    assert list(info.values()) == ["Dice & Den", None, "Asia/Tokyo", True, True]
+    assert list(info.values()) == ["Dice & Den", None, "Asia/Tokyo", True, True, "open"]
     assert "Dice &amp; Den" in client.get("/").text
     assert 'data-admin-utc-offset="32400"' in client.get("/admin/").text
     assert not save()

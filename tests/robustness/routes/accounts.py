@@ -22,23 +22,59 @@ from tests.robustness.world import GUESTS, MEMBERS, PASSWORD
 
 PERSON = {"username": "newcomer", "email": "new@example.com", **NAME}
 PASSWORDS = {"password1": PASSWORD, "password2": PASSWORD}
+NOT_LENT = {"lent": "lent_device"}
+NOT_LENT_PAGE = {"lent": 403}
+
+
+def even_banned(outcome):
+    """An app sends no cookie, and a browser may be used by someone else."""
+    return anyone(outcome) | {"banned": outcome}
+
+
+def furnish(world):
+    twin, gone = world.anonymous().as_guest("Bystander"), world.anonymous().as_guest("Gone")
+    world.values |= {"twin": twin.user["id"], "guest_token": gone.token}
 
 
 API = routes(
     "/api/v1/",
-    ("POST auth/guest/", anyone(201), NAME),
-    ("POST auth/login/", anyone(), LOGIN),
-    ("POST auth/register/", anyone(201), NEW_LOGIN),
-    ("POST auth/link/", anyone(), {"token": "{link}"}),
+    ("POST auth/guest/", even_banned(201), NAME),
+    ("POST auth/login/", even_banned(200), LOGIN),
+    ("POST auth/register/", even_banned(201), NEW_LOGIN),
+    ("POST auth/link/", even_banned(200), {"token": "{link}"}),
     ("POST auth/logout/", signed_in(204)),
     ("GET me/", signed_in()),
     ("POST me/name/", signed_in(), NAME),
-    ("POST me/membership/", only(GUESTS, others="already_member"), LOGIN | {"username": "zed"}),
+    (
+        "POST me/membership/",
+        only(GUESTS, others="already_member") | NOT_LENT,
+        LOGIN | {"username": "zed"},
+    ),
     ("POST me/password/", only(MEMBERS, others="not_member"), NEW_PASSWORD),
+    ("POST me/avatar/", signed_in(), {"avatar": 3}),
+    ("POST me/link/", signed_in(201) | NOT_LENT),
+    ("POST me/bring-along/", signed_in() | NOT_LENT, {"guest_token": "{guest_token}"}),
+    ("GET me/export/", signed_in() | NOT_LENT),
+    (
+        "POST me/erase/",
+        signed_in(204) | NOT_LENT | {"owner": "own_account"},
+        {"password": PASSWORD},
+    ),
     ("GET me/devices/", signed_in()),
-    ("DELETE me/devices/{host_device}/", only(["host"], 204, others="not_found")),
+    ("DELETE me/devices/{host_device}/", only(["host"], 204, others="not_found") | NOT_LENT),
     ("GET people/", staff()),
     ("POST people/", staff(201), {"username": "added", "email": "new@example.com"}),
+    ("GET people/waiting/", hosts()),
+    ("POST people/{person}/approve/", hosts()),
+    ("POST people/{owner}/approve/", OWNER),
+    ("POST people/{person}/ban/", staff(), {"reason": "Rude", "days": 7}),
+    ("POST people/{owner}/ban/", OWNER | {"owner": "own_account"}, {"reason": "Rude"}),
+    ("POST people/{person}/unban/", staff()),
+    ("GET people/pairs/", staff()),
+    ("GET people/{person}/merge/?source={twin}", staff()),
+    ("POST people/{person}/merge/", staff(), {"source": "{twin}"}),
+    ("POST people/{owner}/merge/", OWNER, {"source": "{twin}"}),
+    ("POST people/{twin}/merge/", OWNER | {"owner": "own_account"}, {"source": "{owner}"}),
     ("POST people/{person}/link/", hosts(201)),
     ("POST people/{owner}/link/", OWNER | {"owner": 201}),
     ("POST people/{person}/active/", staff(), {"active": False}),
@@ -56,16 +92,29 @@ PAGES = routes(
     "/",
     ("GET account/", SIGNED_IN_PAGE),
     ("POST account/", signed_in(302, anonymous=SIGN_IN), NAME),
-    ("GET account/sign-in/", anyone()),
-    ("POST account/sign-in/", anyone(302), LOGIN | {"next": "/rules/"}),
-    ("POST account/sign-out/", anyone(302)),
+    ("GET account/sign-in/", even_banned(200)),
+    ("POST account/sign-in/", even_banned(302), LOGIN | {"next": "/rules/"}),
+    ("POST account/sign-out/", even_banned(302)),
     ("GET account/register/", only(MEMBERS, 302, others=200, anonymous=200)),
-    ("POST account/register/", anyone(302), NEW_LOGIN | NAME),
+    ("POST account/register/", anyone(302) | {"lent": 200}, NEW_LOGIN | NAME),
     ("GET account/password/", only(MEMBERS, others=302, anonymous=SIGN_IN)),
     ("POST account/password/", signed_in(302, anonymous=SIGN_IN), NEW_PASSWORD),
-    ("POST account/devices/{host_device}/revoke/", only(["host"], 302, others=404, anonymous=401)),
-    ("GET account/link/{link}/", anyone()),
-    ("POST account/link/{link}/", anyone(302)),
+    (
+        "POST account/devices/{host_device}/revoke/",
+        only(["host"], 302, others=404, anonymous=401) | NOT_LENT_PAGE,
+    ),
+    ("GET account/link/{link}/", even_banned(200)),
+    ("POST account/link/{link}/", even_banned(302)),
+    ("GET account/waiting/?next=/rules/", anyone(302) | {"unadmitted": 200}),
+    ("POST account/avatar/", signed_in(302, anonymous=SIGN_IN), {"avatar": 3}),
+    ("POST account/devices/new/", SIGNED_IN_PAGE | NOT_LENT_PAGE),
+    ("GET account/export/", SIGNED_IN_PAGE | NOT_LENT_PAGE),
+    ("GET account/erase/", SIGNED_IN_PAGE | NOT_LENT_PAGE),
+    (
+        "POST account/erase/",
+        signed_in(302, anonymous=SIGN_IN) | NOT_LENT_PAGE | {"owner": 200},
+        {"password": PASSWORD},
+    ),
 )
 
 ADMIN = routes(
@@ -82,6 +131,18 @@ ADMIN = routes(
     ("GET accounts/user/import/", admin()),
     ("POST accounts/user/import/", admin(), {"roster": "unsigned"}),
     ("POST accounts/user/codes/", admin(), {"people": "{person}"}),
+    ("GET accounts/user/door/", admin()),
+    ("POST accounts/user/{person}/approve/", admin(302)),
+    ("POST accounts/user/{person}/turn-away/", admin(302)),
+    ("GET accounts/user/{person}/ban/", admin()),
+    ("POST accounts/user/{person}/ban/", admin(302), {"reason": "Rude", "days": 7}),
+    ("POST accounts/user/{owner}/ban/", OWNERS_ONLY | {"owner": 409}, {"reason": "Rude"}),
+    ("POST accounts/user/{person}/unban/", admin(302)),
+    ("GET accounts/user/pairs/", admin()),
+    ("GET accounts/user/{person}/merge/?q=by", admin()),
+    ("GET accounts/user/{person}/merge/{twin}/", admin()),
+    ("POST accounts/user/{person}/merge/{twin}/", admin(302)),
+    ("POST accounts/user/{owner}/merge/{twin}/", OWNERS_ONLY | {"owner": 302}),
     ("POST accounts/user/{person}/link/", admin()),
     ("POST accounts/user/{owner}/link/", OWNERS_ONLY),
     ("POST accounts/user/{person}/sign-out/", admin(302)),

@@ -1,5 +1,6 @@
 """The words in which the table is written."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,13 @@ SIGN_IN = "to sign in"
 PLAYERS = ("host", "seated")
 STAFF = ("staff", "owner")
 HOSTS = ("helper", *STAFF)
+AT_THE_DOOR = "to the waiting page"
+# What nobody can do before they are let in.
+TAKING_PART = re.compile(
+    r"POST /api/v1/(tables|tables/[^/]+/join|games/[^/]+/quick-match|nights/[^/]+/(sign-up|check-in))/"
+)
+# These do not ask who is calling.
+FOR_MACHINES = re.compile(r"GET /(healthz|readyz|metrics|jsi18n/|api/v1/docs/).*")
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,16 @@ class Route:
 
     def __str__(self):
         return f"{self.method} {self.path}"
+
+    def outcome_for(self, role):
+        """A row need not name the standings: each follows a rule, unless the row says otherwise."""
+        if role in self.outcomes:
+            return self.outcomes[role]
+        if role == "banned" and not FOR_MACHINES.fullmatch(str(self)):
+            return "banned" if self.path.startswith("/api/") else 403
+        if role == "unadmitted" and TAKING_PART.fullmatch(str(self)):
+            return "not_admitted"
+        return self.outcomes["guest"]
 
     def filled(self, values):
         """The path and the body."""

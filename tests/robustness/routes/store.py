@@ -1,14 +1,15 @@
-from tests.robustness.routes.rows import admin, anyone, model_pages, routes
+from tests.robustness.routes.rows import admin, anyone, model_pages, routes, staff
 from tests.robustness.world import STORE
 
 API = routes(
     "/api/v1/",
     ("GET store/", anyone()),
+    ("POST store/", staff(), {"door": "approval", "name": "Crypt"}),
 )
 
 PAGES = routes(
     "/",
-    ("GET store/logo/old.webp", anyone(302)),
+    ("GET store/logo/old.webp", anyone(302) | {"banned": 302}),
 )
 
 ADMIN = routes(

@@ -16,7 +16,15 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
         parser.add_argument("--dry-run", action="store_true", help="show the result; store nothing")
         parser.add_argument(
-            "--encoding", choices=list(encodings.NAMES), help="of a CSV file; default: detected"
+            "--encoding",
+            choices=list(encodings.NAMES),
+            help="of a CSV file that is neither Unicode nor Western European",
+        )
+        parser.add_argument(
+            "--same-person",
+            action="append",
+            metavar="USERNAME",
+            help="update this account although its owner registered it; may be repeated",
         )
 
     def handle(
@@ -26,7 +34,9 @@ class Command(BaseCommand):
             with file.open("rb") as source:
                 roster = reading.read(source.read(reading.FILE_BYTES + 1), encoding=encoding)
             prepare_database()
-            report = importing.run(roster, dry_run=dry_run)
+            report = importing.run(
+                roster, dry_run=dry_run, same_people=options.get("same_person") or ()
+            )
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except RosterError as error:
@@ -36,6 +46,11 @@ class Command(BaseCommand):
         for row in report.rows:
             self.say(f"{row.outcome:<10}{row.username}  {row.display_name}  {row.email}".rstrip())
         self.say(report.summary)
+        if taken := [row.username for row in report.rows if row.conflict]:
+            self.say(
+                f"People registered these usernames themselves: {', '.join(taken)}. Change the "
+                "row, or if it is the same person, add --same-person USERNAME."
+            )
         if dry_run:
             self.say("This was a dry run, so nothing was stored.")
         elif any(row.outcome == "added" for row in report.rows):

@@ -20,7 +20,7 @@ for (const input of document.querySelectorAll("input[type=password]")) {
     icon("eye"),
   );
   const row = h("div", { class: "password-row" });
-  input.autocapitalize = "none";
+  input.setAttribute("autocapitalize", "none");
   input.spellcheck = false;
   input.before(row);
   row.append(input, toggle);

@@ -11,7 +11,12 @@ LOGIN = {"username": "ana", "password": "correct horse"}
 def test_a_guest_needs_only_a_name(api):
     guest = api.guest("  Ana   María ")
     expected = {"display_name": "Ana María", "is_guest": True, "username": None, "role": "player"}
-    assert ok(guest.get("me/")) == {"id": guest.user["id"], **expected}
+    assert ok(guest.get("me/")) == {
+        "id": guest.user["id"],
+        "avatar": guest.user["avatar"],
+        "admitted": True,
+        **expected,
+    }
 
 
 @pytest.mark.parametrize("name", ["", " ", "\u200b", "a\x00", "x" * 41, 7, None])

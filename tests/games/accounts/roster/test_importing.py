@@ -4,8 +4,8 @@ from io import StringIO
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.db.backends import utils as cursors
 
-from games.accounts import services
 from games.accounts.admin import pages
 from games.accounts.models import User
 from tests.support.players import ok
@@ -64,7 +64,7 @@ def test_one_bad_row_or_a_failure_on_the_way_imports_nothing(import_players, per
     before = everyone()
     with pytest.raises(CommandError, match="Row 4: The username is missing"):
         import_players(ROSTER + ",Cleo,\n")
-    monkeypatch.setattr(services, "rename", lambda **kwargs: 1 / 0)
+    monkeypatch.setattr(cursors.CursorWrapper, "executemany", lambda *args: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         import_players(ROSTER)
     assert everyone() == before

@@ -1,0 +1,1 @@
+"""One person, one history: merging two accounts, and exporting or erasing one."""

@@ -1,0 +1,85 @@
+"""Finds accounts that are probably one person, for staff to look at."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from django.utils.translation import gettext
+
+from games.accounts import selectors
+from games.accounts.identity import merging
+from games.accounts.models import User
+from games.store.names.stand_ins import FRIENDLY_NAMES
+from games.store.search import fold
+
+PAIRS_SHOWN = 50
+# Each candidate costs a few queries, to see whether the two have played together.
+PAIRS_CHECKED = 150
+# So that twenty guests named Sam do not fill the list.
+PAIRS_PER_PERSON = 3
+
+Likeness = Literal["email", "name", "first_name"]
+
+
+class Pair(NamedTuple):
+    source: User
+    target: User
+    likeness: Likeness
+
+
+class _Row(NamedTuple):
+    id: int
+    display_name: str
+    username: str
+    email: str
+    is_guest: bool
+
+
+def likely_pairs() -> list[Pair]:
+    """The newest first. The member, or else the older account, is the one to stay."""
+    people = selectors.people().filter(is_active=True, is_staff=False, is_superuser=False)
+    rows = [_Row(*row) for row in people.order_by("-pk").values_list(*_Row._fields)]
+    candidates = list(islice(_candidates(rows), PAIRS_CHECKED))
+    users = people.in_bulk(
+        {user_id for one, other, _likeness in candidates for user_id in (one, other)}
+    )
+    pairs = (
+        Pair(users[source], users[target], likeness)
+        for source, target, likeness in candidates
+        if source in users and target in users
+    )
+    apart = (pair for pair in pairs if not merging.played_together(pair.source, pair.target))
+    return list(islice(apart, PAIRS_SHOWN))
+
+
+def _candidates(newest_first: list[_Row]) -> Iterator[tuple[int, int, Likeness]]:
+    bearers: dict[tuple[Likeness, str], list[_Row]] = defaultdict(list)
+    generated = {*FRIENDLY_NAMES, *map(gettext, FRIENDLY_NAMES)}
+    for row in sorted(newest_first, key=lambda row: (row.is_guest, row.id)):
+        name = _plain(row.display_name)
+        if row.display_name not in generated:
+            bearers["name", name].append(row)
+        if not row.is_guest:
+            bearers["email", row.email.lower()].append(row)
+            for short in {name.partition(" ")[0], _plain(row.username)} - {name}:
+                bearers["first_name", short].append(row)
+
+    for row in newest_first:
+        name = _plain(row.display_name)
+        clues: list[tuple[Likeness, str]] = [("email", row.email.lower()), ("name", name)]
+        if row.is_guest:
+            clues.append(("first_name", name))
+        found: dict[int, Likeness] = {}
+        for likeness, value in clues:
+            for other in bearers.get((likeness, value), [])[:PAIRS_PER_PERSON] if value else []:
+                if (other.is_guest, other.id) < (row.is_guest, row.id):
+                    found.setdefault(other.id, likeness)
+        for other_id, likeness in islice(found.items(), PAIRS_PER_PERSON):
+            yield row.id, other_id, likeness
+
+
+def _plain(name: str) -> str:
+    """Ana, "ANA!" and "Aña 2" are all "ana"."""
+    return " ".join(re.findall(r"[^\W\d_]+", fold(name)))

@@ -1,0 +1,55 @@
+"""What the account pages share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from games.web.problems import Problem
+from games.web.text import CONTROL
+
+
+def form_page(
+    request: HttpRequest,
+    template: str,
+    form_class: type[Form],
+    submit: Callable[..., HttpResponse],
+    *,
+    initial: dict[str, Any] | None = None,
+    **context: Any,
+) -> HttpResponse:
+    """Calls `submit` with a valid form's values, and shows on the form why it refused."""
+    form = form_class(request.POST if request.method == "POST" else None, initial=initial)
+    refusal = None
+    if form.is_valid():
+        try:
+            return submit(**form.cleaned_data)
+        except ValidationError as error:
+            for field, found in error.update_error_dict({}).items():
+                form.add_error(field if field in form.fields else None, ValidationError(found))
+        except Problem as problem:
+            refusal = problem
+            form.add_error(None, problem.detail)
+    response = render(request, f"accounts/{template}.html", {"form": form, **context})
+    if refusal and refusal.retry_after is not None:
+        response.status_code = refusal.status
+        response["Retry-After"] = refusal.retry_after
+    return response
+
+
+def own_path(path: str) -> str:
+    """The path if it stays on this site, else the front page's."""
+    is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
+    return path if is_ours and len(path) < 500 and not CONTROL.search(path) else "/"
+
+
+def download(export: dict[str, Any], filename: str) -> JsonResponse:
+    return JsonResponse(
+        export,
+        json_dumps_params={"indent": 2, "ensure_ascii": False},
+        headers={"Content-Disposition": f'attachment; filename="{filename}"'},
+    )
