@@ -1,8 +1,8 @@
 // `npm run floor [folder]`: fails if a script or a style needs more than the oldest browsers have.
 //
 // A newer feature passes where older browsers are provided for: an API behind `?.`, or in a file
-// that tests for it with `in` or `typeof`, or one that a script adds to a prototype; a style under
-// `@supports`, or a value that follows an older one for the same property.
+// that tests for it with `if`, `in` or `typeof`, or one that a script adds to a prototype; a style
+// under `@supports`, or a value that follows an older one for the same property.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";

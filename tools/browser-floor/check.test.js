@@ -40,6 +40,7 @@ test("scripts that are old enough, or look first, pass", () => {
     "CSS.escape(new Intl.ListFormat().format(names));",
     "navigator.wakeLock?.request();",
     "if ('share' in navigator) navigator.share({});",
+    "if (navigator.wakeLock) navigator.wakeLock.request();",
     "const step = { at: 3 }; show(step.at);",
     "Element.prototype.replaceChildren ??= mine; node.replaceChildren();",
   ];

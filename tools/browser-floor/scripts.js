@@ -55,6 +55,8 @@ function namesIn(program) {
       for (const name of boundBy(each)) names.declared.add(name);
     }
     if (node.key) names.members.add(node.key.name);
+    const asked = node.operator === "!" ? node.argument : node.test;
+    if (asked?.type === "MemberExpression") names.tested.add(asked.property.name);
     if (node.operator === "in") names.tested.add(node.left.value);
     if (node.operator === "typeof")
       names.tested.add((node.argument.property ?? node.argument).name);

@@ -101,13 +101,12 @@ export function middle(scene, { odds, onDraw, onDiscards }) {
     { class: "nz-middle" },
     h(
       "div",
-      {
-        class: ["nz-direction", !clockwise && "nz-anticlockwise"],
-        role: "img",
-        "aria-label": clockwise
-          ? gettext("Play runs clockwise")
-          : gettext("Play runs anticlockwise"),
-      },
+      { class: ["nz-direction", !clockwise && "nz-anticlockwise"] },
+      h(
+        "span",
+        { class: "visually-hidden" },
+        clockwise ? gettext("Play runs clockwise") : gettext("Play runs anticlockwise"),
+      ),
       art("arrow"),
       art("arrow"),
     ),
