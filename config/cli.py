@@ -1,6 +1,7 @@
 """The `gamenight` command, which `manage.py` also is."""
 
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -27,6 +28,17 @@ def collect_garbage_rarely() -> None:
 
 
 def main() -> None:
+    # On Windows, output to a file or a pipe would fail on any letter outside the local code page.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        _run_command()
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+
+
+def _run_command() -> None:
     collect_garbage_rarely()
     load_settings()
     if NEED_TABLES.intersection(sys.argv[1:2]) and not {"-h", "--help"}.intersection(sys.argv):

@@ -10,7 +10,9 @@ from urllib.parse import urlsplit
 
 import environ
 import platformdirs
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.translation import to_language
 from filelock import FileLock
 from redis.connection import parse_url
 
@@ -114,6 +116,17 @@ def data_dir(source_dir: Path) -> Path:
     return path
 
 
+def folder(name: str) -> Path | None:
+    return Path(text(name)).expanduser().resolve() if text(name) else None
+
+
+def languages(folders: list[Path]) -> list[tuple[str, str]]:
+    """English, and each language that has a catalog in one of these folders."""
+    catalogs = (path for folder in folders for path in folder.glob("*/LC_MESSAGES/*.mo"))
+    codes = {"en", *(to_language(path.parts[-3]) for path in catalogs)}
+    return [(code, dict(global_settings.LANGUAGES).get(code, code)) for code in sorted(codes)]
+
+
 def secret_key(directory: Path) -> str:
     if given := secret("GAMENIGHT_SECRET_KEY"):
         return given
@@ -131,6 +144,8 @@ def keep_secret_key(directory: Path, key: str) -> None:
     draft = directory / "secret_key.new"
     with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
         file.write(key)
+        file.flush()
+        os.fsync(file.fileno())
     draft.replace(directory / "secret_key")
 
 
@@ -143,10 +158,12 @@ def database(directory: Path, *, connections: int) -> dict[str, Any]:
             # A deferred transaction that reads and then writes fails instead of waiting.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Only with fullfsync does a commit get past the drive's cache on macOS.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         }
         config["CONN_MAX_AGE"] = None
     else:
+        _require_postgresql_driver()
         defaults = {
             # The pool's pauses between attempts double until `reconnect_timeout`, by default for
             # minutes. It starts again whenever a connection is wanted.
@@ -160,6 +177,17 @@ def database(directory: Path, *, connections: int) -> dict[str, Any]:
         config["CONN_HEALTH_CHECKS"] = True
     config["OPTIONS"] = defaults | config.get("OPTIONS", {})
     return config
+
+
+def _require_postgresql_driver() -> None:
+    try:
+        import_module("psycopg")
+        import_module("psycopg_pool")
+    except ImportError:
+        raise ImproperlyConfigured(
+            "DATABASE_URL names PostgreSQL, whose driver is not installed. Install "
+            '"psycopg[binary,pool]", or unset DATABASE_URL to use SQLite.'
+        ) from None
 
 
 def _database_at(url: str) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import psycopg
 from django.db import connection
 from filelock import FileLock, Timeout
 
@@ -47,6 +46,7 @@ class PostgresRoll:
     """An entry is the name of a connection that its process keeps open, outside the pool."""
 
     def __init__(self) -> None:
+        self._driver = connection.Database  # type: ignore[attr-defined]
         self._parameters = connection.get_connection_params()
         self._link = self._connect()
 
@@ -56,7 +56,7 @@ class PostgresRoll:
         try:
             yield
         finally:
-            with suppress(psycopg.OperationalError):  # Then the lock went with the connection.
+            with suppress(self._driver.OperationalError):  # The lock went with the connection.
                 self._link.execute("SELECT pg_advisory_unlock(%s)", [GATE])
 
     def entries(self) -> list[str]:
@@ -70,18 +70,18 @@ class PostgresRoll:
         self._link.execute("SELECT set_config('application_name', %s, false)", [PREFIX + entry])
 
     def renew(self) -> None:
-        """Signs again after the database was away. Raises psycopg.Error while it still is."""
+        """Signs again after the database was away. Raises the driver's error while it still is."""
         try:
             self._link.execute("SELECT 1")
-        except psycopg.OperationalError:
+        except self._driver.OperationalError:
             self._link.close()
             self._link = self._connect()
             self.sign(self._entry)
             # The pool would find its dead connections one by one, with a longer pause after each.
             connection.pool.check()  # type: ignore[attr-defined]
 
-    def _connect(self) -> psycopg.Connection[Any]:
-        link = psycopg.connect(**self._parameters, autocommit=True)
+    def _connect(self) -> Any:
+        link = self._driver.connect(**self._parameters, autocommit=True)
         # So that the entry of a machine that lost its power ends within half a minute.
         link.execute(
             "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; "

@@ -2,7 +2,6 @@
 
 import functools
 import logging
-import os
 import secrets
 import signal
 import sqlite3
@@ -12,9 +11,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import psycopg
 import redis
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -57,7 +55,7 @@ def redis_client() -> redis.Redis:
 def database_errors_explained() -> Iterator[None]:
     try:
         yield
-    except (Error, psycopg.Error, OSError) as error:
+    except (Error, _driver().Error, OSError) as error:
         name = connection.settings_dict["NAME"]
         cause = " ".join(logs.without_secrets(str(error)).split())
         raise CommandError(f"Cannot use the database {name}: {cause}") from None
@@ -74,7 +72,7 @@ def require_modern_sqlite() -> None:
 def require_database() -> None:
     """The pool would only say that it waited in vain; a connection of our own says why."""
     if connection.vendor == "postgresql":
-        psycopg.connect(**connection.get_connection_params()).close()
+        _driver().connect(**connection.get_connection_params()).close()
 
 
 def set_up_database() -> None:
@@ -142,7 +140,13 @@ def _require_agreement(this: Process, roll: Roll) -> None:
 def _migrate() -> None:
     loader = MigrationLoader(connection)
     require_known_migrations(loader, list(loader.applied_migrations))
-    call_command("migrate", interactive=False, verbosity=0)
+    if loader.graph.nodes.keys() - loader.applied_migrations.keys():
+        call_command("migrate", interactive=False, verbosity=0)
+
+
+def _driver() -> Any:
+    """sqlite3 or psycopg, which a shop's computer may not have."""
+    return connection.Database  # type: ignore[attr-defined]
 
 
 def _show_in_redis(this: Process) -> None:
@@ -167,8 +171,9 @@ def _pulse(this: Process, roll: Roll, born: datetime | None) -> None:
             roll.renew()
             if _database_birth() != born:
                 logger.critical("Stopping, since the database was restored. Start this again.")
-                return os.kill(os.getpid(), signal.SIGTERM)
-        except (Error, psycopg.Error) as error:
+                # On Windows, `os.kill` would end the process with no orderly stop.
+                return signal.raise_signal(signal.SIGTERM)
+        except (Error, _driver().Error) as error:
             logger.debug("The database is away: %s", error)
         finally:
             connection.close()

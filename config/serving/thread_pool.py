@@ -6,11 +6,13 @@ no cap on either, and crosses between that thread and the event loop several tim
 
 import asyncio
 import contextvars
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from typing import IO, Any
 
+from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
@@ -47,23 +49,21 @@ class PooledHandler(ASGIHandler):
             with closing(response):
                 if not isinstance(response, StreamingHttpResponse):
                     return response
-                _stream(response, send, loop)
+                self._stream(response, send, loop)
                 return None
 
+    def _stream(
+        self, response: StreamingHttpResponse, send: Any, loop: asyncio.AbstractEventLoop
+    ) -> None:
+        """Makes the content on the request's thread, since it may come from a cursor there."""
+        next_chunk = sync_to_async(partial(next, iter(response), None))
 
-def _stream(response: StreamingHttpResponse, send: Any, loop: asyncio.AbstractEventLoop) -> None:
-    """From the request's thread, since the content may come from a cursor on its connection."""
+        async def content() -> AsyncIterator[bytes]:
+            while (chunk := await next_chunk()) is not None:
+                yield chunk
 
-    def send_and_wait(kind: str, **message: Any) -> None:
-        sending = send({"type": f"http.response.{kind}", **message})
-        asyncio.run_coroutine_threadsafe(sending, loop).result()
+        async def send_on_loop(message: Any) -> None:
+            await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(send(message), loop))
 
-    cookies = [("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values()]
-    headers = [
-        (name.encode("ascii"), value.encode("latin-1"))
-        for name, value in (*response.items(), *cookies)
-    ]
-    send_and_wait("start", status=response.status_code, headers=headers)
-    for chunk in response:
-        send_and_wait("body", body=chunk, more_body=True)
-    send_and_wait("body")
+        response.streaming_content = content()
+        async_to_sync(self.send_response)(response, send_on_loop)

@@ -36,7 +36,7 @@ class BoundedSocket(WebSocketProtocol):
 
     def sendData(self, data: bytes, *args: Any, **kwargs: Any) -> None:
         transport = self.transport
-        unsent = len(transport.dataBuffer) - transport.offset + transport._tempDataLen
+        unsent = transport.unsent
         if unsent > limits.UNSENT_BYTES:
             self.dropConnection(abort=True)
         elif unsent or self.state != self.STATE_OPEN:

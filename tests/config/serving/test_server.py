@@ -3,8 +3,27 @@ import json
 import pytest
 
 from games.web import limits
+from tests.support.players import refusal
+from tests.support.server import ROOT
 
 pytestmark = pytest.mark.xdist_group("talkative")
+
+
+def test_phones_get_compressed_files_and_revalidate_them(talkative):
+    http, path = talkative.anonymous().http, "/static/games/css/base.css"
+    response = http.get(path)
+    assert response.headers["Content-Encoding"] == "gzip"
+    assert response.content == (ROOT / "games" / path[1:]).read_bytes()
+    assert http.get(path, headers={"If-None-Match": response.headers["ETag"]}).status_code == 304
+
+
+def test_a_form_that_is_too_large_gets_a_page_and_the_api_a_problem(talkative):
+    http, body = talkative.anonymous().http, b"x" * (limits.BODY_BYTES + 1)
+    response = http.post("/api/v1/auth/guest/", content=body)
+    assert refusal(response) == (413, "too_large")
+    page = http.post("/account/sign-in/", content=body, headers={"Accept": "text/html"})
+    assert (page.status_code, page.headers["Content-Type"]) == (413, "text/html; charset=utf-8")
+    assert response.json()["detail"] in page.text
 
 
 def test_the_limit_on_messages_is_for_those_that_come_in(talkative):
