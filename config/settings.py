@@ -31,6 +31,10 @@ BOT_SECONDS = environment.seconds("GAMENIGHT_BOT_SECONDS", default=1.5, least=0)
 HEARTBEAT_SECONDS = environment.seconds("GAMENIGHT_HEARTBEAT_SECONDS", default=10, least=0.05)
 IDLE_SECONDS = environment.seconds("GAMENIGHT_IDLE_SECONDS", default=2 * 60 * 60, least=0.1)
 ABSENT_SECONDS = environment.seconds("GAMENIGHT_ABSENT_SECONDS", default=60, least=0.1)
+BACKUPS = environment.flag("GAMENIGHT_BACKUPS", default=True)
+BACKUP_DIR = environment.folder("GAMENIGHT_BACKUP_DIR")
+# A rented server never sleeps.
+KEEP_AWAKE = environment.flag("GAMENIGHT_KEEP_AWAKE", default=not BEHIND_TLS)
 
 # Each thread can hold a database connection: these, the writer, scheduler, ledger and roll.
 REQUEST_THREADS = 8
@@ -68,10 +72,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "config.serving.probes.answer_first",
     "config.serving.metrics.measure_requests",
+    "config.serving.proxy.notice_trouble",
     "django.middleware.security.SecurityMiddleware",
     "games.web.middleware.content_security_policy",
     "corsheaders.middleware.CorsMiddleware",
     "games.web.middleware.ProblemMiddleware",
+    "games.web.repeats.count_forms_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -100,13 +106,18 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "games.store.context.store",
                 "games.web.address.context",
+                "config.serving.proxy.context",
             ]
         },
     }
 ]
+# `games.web.limits` holds each path to its own limit. A roster's preview sends its file as a field.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024 * 1024
 STATIC_URL = "/static/"
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [DATA_DIR / "locale"]
+# With Django's whole list, a phone set to Arabic would get English text in a mirrored page.
+LANGUAGES = environment.languages([*LOCALE_PATHS, BASE_DIR / "games" / "locale"])
 TIME_ZONE = "UTC"
 
 AUTH_USER_MODEL = "accounts.User"
@@ -122,6 +133,7 @@ SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 # On a shop's network the machine's address is not known in advance, and may change.
 ALLOWED_HOSTS = ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "config.serving.proxy.csrf_failure"
 CORS_ALLOWED_ORIGINS = environment.origins("GAMENIGHT_ALLOWED_ORIGINS", scheme="https")
 CORS_URLS_REGEX = r"^/api/"
 CORS_EXPOSE_HEADERS = ["Retry-After"]

@@ -28,6 +28,7 @@ urlpatterns = [
     re_path(r"^healthz/?$", views.health, name="health"),
     re_path(r"^readyz/?$", probes.readiness, name="readiness"),
     re_path(r"^metrics/?$", probes.scrape, name="metrics"),
+    path("admin/", include("config.upkeep.pages")),
     path("admin/", admin.site.urls),
     path(
         "jsi18n/",

@@ -1,19 +1,22 @@
 """Where this server is, and where a request came from."""
 
 import functools
-import ipaddress
 import time
 from dataclasses import dataclass
 from typing import Any
 
-import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
 
-# Adapters of containers, virtual machines and VPNs, which the shop's phones cannot reach.
-VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "utun", "tailscale")
+from games.web import adapters
+from games.web.adapters import VIRTUAL_ADAPTERS as VIRTUAL_ADAPTERS
+
+LOOPBACK = "127.0.0.1"
+# How soon a new address from the router is noticed.
+READ_SECONDS = 5
 
 _host, _port = "0.0.0.0", 8000
+_adapter = _name = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,21 @@ def listen_on(host: str, port: int) -> None:
     _host, _port = host, port
 
 
+def choose(*, adapter: str, name: str) -> None:
+    """The owner's choice of an adapter, by its name or address, and of a host name. Or none."""
+    global _adapter, _name
+    _adapter, _name = adapter, name
+
+
+def listens_everywhere() -> bool:
+    return _host in ("0.0.0.0", "::")
+
+
+def own_url() -> str:
+    """Where a program on this computer reaches the server."""
+    return http_url(LOOPBACK if listens_everywhere() else _host, _port)
+
+
 def http_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
@@ -62,9 +80,14 @@ def public_url() -> str:
     """What QR codes point to, without a trailing slash."""
     if settings.PUBLIC_URL:
         return settings.PUBLIC_URL
-    if _host in ("0.0.0.0", "::") or _listens_on_loopback():
-        return http_url(_network_address(minute=int(time.monotonic() // 60)), _port)
-    return http_url(_host, _port)
+    return http_url(_name or network_address(), _port)
+
+
+def network_address() -> str:
+    """The address at which phones reach this computer, or loopback if it is on no network."""
+    if listens_everywhere() or _listens_on_loopback():
+        return _network_address(_adapter, tick=int(time.monotonic() // READ_SECONDS))
+    return _host
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
@@ -76,15 +99,7 @@ def _listens_on_loopback() -> bool:
 
 
 @functools.lru_cache(maxsize=1)
-def _network_address(*, minute: int) -> str:
-    """Read again each minute, since Wi-Fi may hand the machine a new address."""
-    candidates = []
-    for adapter in ifaddr.get_adapters():
-        virtual = adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS)
-        for entry in adapter.ips:
-            if isinstance(entry.ip, str):
-                ip = ipaddress.ip_address(entry.ip)
-                if not ip.is_loopback and not ip.is_link_local:
-                    home_network = entry.ip.startswith("192.168.")
-                    candidates.append((virtual, not ip.is_private, not home_network, entry.ip))
-    return min(candidates)[-1] if candidates else "127.0.0.1"
+def _network_address(chosen: str, *, tick: int) -> str:
+    found = adapters.ranked()
+    found = [adapter for adapter in found if chosen in (adapter.name, adapter.ip)] or found
+    return found[0].ip if found else LOOPBACK

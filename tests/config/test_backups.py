@@ -41,7 +41,8 @@ def keep_playing(players, done):
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
-    with Server(folder / "data", **OWN_KEY) as server, ThreadPoolExecutor() as threads:
+    server = Server(folder / "data", GAMENIGHT_BACKUPS="on", **OWN_KEY)
+    with server, ThreadPoolExecutor() as threads:
         owner = server.owner(store.PASSWORD)
         kept = store.fill(server, owner)
         players, done = [server.guest("Cy"), server.guest("Di")], threading.Event()
@@ -49,11 +50,11 @@ def shop(tmp_path_factory):
         assert owner.post(f"people/{erased.user['id']}/erase/").is_success
         playing = threads.submit(keep_playing, players, done)
         try:
-            server.manage("backup", folder)
+            server.manage("backup", folder / "new" / "backups")
         finally:
             done.set()
         playing.result()
-        (backup,) = folder.glob("gamenight-*.jsonl.gz")
+        (backup,) = folder.glob("new/backups/gamenight-*.jsonl.gz")
         yield SimpleNamespace(server=server, owner=owner, kept=kept, erased=erased, backup=backup)
 
 
@@ -67,12 +68,21 @@ def test_a_backup_made_during_play_is_of_one_moment_and_private(shop):
     assert shop.backup.stat().st_mode & 0o077 == 0
 
 
+def test_the_owner_downloads_the_newest_automatic_backup(shop):
+    browser = shop.server.anonymous().http
+    browser.cookies.update(shop.owner.cookies)
+    download = browser.get("/admin/backups/download/")
+    name = download.headers["Content-Disposition"].split('"')[1]
+    assert download.content == (shop.server.data_dir / "backups" / name).read_bytes()
+    assert list(archive.read(io.BytesIO(download.content))[1])
+
+
 def test_from_sqlite_to_postgresql_and_back(shop, real_parts, tmp_path):
     database = real_parts.new_database(real_parts.shared_postgres_url())
     moved = Server(tmp_path / "moved", DATABASE_URL=database, **OWN_KEY)
-    moved.manage("restore", shop.backup)
-    moved.manage("backup", tmp_path / "second")
-    assert contents(tmp_path / "second") == contents(shop.backup)
+    moved.manage("restore", shop.backup.parent)
+    moved.manage("backup", tmp_path / "second.gz")
+    assert contents(tmp_path / "second.gz") == contents(shop.backup)
     with moved:
         store.check(moved, shop.kept)
         browser = moved.anonymous().http
@@ -89,11 +99,11 @@ def test_from_sqlite_to_postgresql_and_back(shop, real_parts, tmp_path):
     assert "damaged" in shop.server.manage(*restore, tmp_path / "cut", check=False).stderr
     assert ok(latecomer.get("me/")) == latecomer.user
 
-    shop.server.manage(*restore, tmp_path / "second")
+    shop.server.manage(*restore, tmp_path / "second.gz")
     shop.server.process.wait(timeout=30)
     assert "the database was restored" in shop.server.log
-    shop.server.manage("backup", tmp_path / "third")
-    assert contents(tmp_path / "third") == contents(shop.backup)
+    shop.server.manage("backup", tmp_path / "third.gz")
+    assert contents(tmp_path / "third.gz") == contents(shop.backup)
 
 
 def without_line(data, number):
@@ -128,5 +138,5 @@ def test_a_backup_overwrites_nothing_but_a_backup(db, tmp_path):
     with pytest.raises(CommandError, match="is not a backup"):
         call_command("backup", precious)
     with pytest.raises(CommandError, match="No such file or directory"):
-        call_command("backup", tmp_path / "no" / "folder")
+        call_command("backup", tmp_path / "no" / "file.gz")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]

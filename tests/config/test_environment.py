@@ -1,5 +1,7 @@
 import re
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -77,6 +79,28 @@ def test_origins_are_separated_by_commas_or_spaces(settings_for):
     ]
 
 
+def test_only_languages_with_a_catalog_are_offered(settings_for, tmp_path):
+    (catalogs := tmp_path / "locale" / "pt_BR" / "LC_MESSAGES").mkdir(parents=True)
+    (catalogs / "django.mo").touch()
+    offered = dict(settings_for(GAMENIGHT_DATA_DIR=str(tmp_path))["LANGUAGES"])
+    assert {"en", "pt-br"} <= offered.keys()
+    assert not {"ar", "de"} & offered.keys()
+
+
+def test_postgresql_without_its_driver_is_refused_in_one_line(settings_for, monkeypatch):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(ImproperlyConfigured, match=r"Install .psycopg\[binary,pool\]"):
+        settings_for(DATABASE_URL="postgres://db.test/games")
+
+
+def test_sqlite_commits_reach_the_disk_on_a_mac_too(settings_for):
+    commands = settings_for()["DATABASES"]["default"]["OPTIONS"]["init_command"]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(commands)
+        for pragma, value in {"fullfsync": 1, "synchronous": 2}.items():
+            assert database.execute(f"PRAGMA {pragma}").fetchone() == (value,)
+
+
 def test_the_generated_key_is_kept_and_private(settings_for, tmp_path):
     keys = {settings_for(GAMENIGHT_DATA_DIR=str(tmp_path))["SECRET_KEY"] for _ in range(2)}
     assert keys == {(tmp_path / "secret_key").read_text()}
@@ -97,5 +121,5 @@ def test_djangos_deployment_check_is_clean_behind_tls(tmp_path):
 def test_the_docs_list_exactly_the_settings_that_are_read():
     source = "".join(path.read_text() for path in (ROOT / "config").glob("*.py"))
     read = set(re.findall(r'"(GAMENIGHT_\w+|DATABASE_URL|REDIS_URL)"', source))
-    page = (ROOT / "docs/operating.md").read_text()
+    page = (ROOT / "docs/settings.md").read_text()
     assert set(re.findall(r"^\| `([A-Z_]+)` \|", page, re.MULTILINE)) == read

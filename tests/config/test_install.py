@@ -33,7 +33,7 @@ def uv(*arguments):
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
     if not UV:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs uv.")
+        pytest.skip("Needs uv: see https://docs.astral.sh/uv/.")
     folder = tmp_path_factory.mktemp("environment")
     uv("venv", "--python", sys.executable, folder)
     return folder

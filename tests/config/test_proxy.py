@@ -12,6 +12,8 @@ import httpx
 import pytest
 import yaml
 
+from config.upkeep import visit
+from config.upkeep.findings import Finding
 from tests.support import parts
 from tests.support.players import Player, ok, started
 from tests.support.server import ROOT, Server
@@ -40,7 +42,7 @@ def confined(config, port):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     if not shutil.which("caddy"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs Caddy.")
+        pytest.skip("Needs Caddy: apt install caddy, or brew install caddy.")
     folder, port = tmp_path_factory.mktemp("proxy"), parts.free_port()
     url = f"https://localhost:{port}"
     variables = {
@@ -64,8 +66,9 @@ def site(tmp_path_factory):
             caddy = subprocess.Popen(run, env=environment, stdout=output, stderr=output)
         try:
             parts.wait_until(lambda: "certificate obtained" in log.read_text(), what="Caddy")
-            trust = ssl.create_default_context(cafile=next(folder.rglob("root.crt")))
-            yield SimpleNamespace(url=url, server=server, trust=trust, log=log)
+            root = next(folder.rglob("root.crt"))
+            trust = ssl.create_default_context(cafile=root)
+            yield SimpleNamespace(url=url, server=server, root=root, trust=trust, log=log)
         finally:
             caddy.kill()
             caddy.wait()
@@ -114,6 +117,12 @@ def test_limits_count_the_clients_own_address_whatever_it_claims(site):
         "tables/222222/", ssl=site.trust, source_address=("127.0.0.3", 0)
     ) as socket:
         assert socket.close_code() == 4404
+
+
+def test_the_doctor_visits_the_site_and_checks_its_certificate(site, monkeypatch):
+    assert "no certificate that phones trust" in visit.findings(site.url)[0].text
+    monkeypatch.setenv("SSL_CERT_FILE", str(site.root))
+    assert visit.findings(site.url) == [Finding(f"Pages and live updates work at {site.url}/")]
 
 
 def test_metrics_are_for_the_inside_and_pages_are_for_tls(site):

@@ -61,12 +61,14 @@ def test_an_older_releases_backup_is_restored_after_an_upgrade(real_parts, tmp_p
     (migrations / "__init__.py").touch()
     (migrations / "0001_initial.py").write_text(FIRST)
     with_shelf = {"PYTHONPATH": tmp_path, "GAMENIGHT_EXTRA_GAMES": "shelf"}
-    old = Server(tmp_path / "old", **with_shelf)
+    old = Server(tmp_path / "old", GAMENIGHT_BACKUPS="on", **with_shelf)
     old.manage("migrate")
 
     (migrations / "0002_rename.py").write_text(SECOND)
-    # The new release takes the backup, of a database that it has not migrated yet.
-    old.manage("backup", tmp_path / "backup")
+    # The new release takes a backup by itself, of a database that it has not migrated yet.
+    assert "The box came through." in old.manage("owner_link").stdout
+    (backup,) = old.data_dir.glob("backups/gamenight-*")
+    assert "-upgrade-" in backup.name
     database = real_parts.new_database(real_parts.shared_postgres_url())
     for server in (old, Server(tmp_path / "new", DATABASE_URL=database, **with_shelf)):
-        assert "The box came through." in server.manage("restore", tmp_path / "backup").stdout
+        assert "The box came through." in server.manage("restore", backup).stdout

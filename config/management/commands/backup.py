@@ -1,13 +1,11 @@
-import os
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from config.backups import archive
+from config.backups import archive, files
 from config.backups.dump import dump
 from config.serving import startup
 
@@ -21,7 +19,7 @@ class Command(BaseCommand):
             "file",
             nargs="?",
             default=".",
-            help="a file, a folder (default: this one), or - for standard output",
+            help="a folder (default: this one), a file with an extension, or - for standard output",
         )
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
@@ -30,7 +28,10 @@ class Command(BaseCommand):
             try:
                 if file == "-":
                     return self.to_standard_output()
-                path = self.to_file(Path(file).expanduser())
+                path = Path(file).expanduser()
+                if _means_a_folder(str(file), path):
+                    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path = self.to_file(path)
             except OSError as error:
                 raise CommandError(f"Cannot write to {file}: {error.strerror}.") from None
         self.stdout.write(f"Wrote {path} ({path.stat().st_size / 1e6:.2f} MB). Keep it private.")
@@ -43,20 +44,15 @@ class Command(BaseCommand):
 
     def to_file(self, path: Path) -> Path:
         if path.is_dir():
-            path /= f"gamenight-{timezone.now():%Y%m%d-%H%M%S}.jsonl.gz"
+            path /= f"gamenight-{timezone.now():%Y%m%d-%H%M%S}{files.SUFFIX}"
         if path.exists() and not _is_backup(path):
             raise CommandError(f"{path} exists and is not a backup. Choose another name.")
-        # An earlier backup of this name stays whole until the new one is on the disk.
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-        try:
-            with open(descriptor, "wb") as file:
-                dump(file)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        files.write(path)
         return path
+
+
+def _means_a_folder(text: str, path: Path) -> bool:
+    return not path.exists() and (not path.suffix or text.endswith(("/", "\\")))
 
 
 def _is_backup(path: Path) -> bool:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from config import environment
-from config.backups import archive
+from config.backups import archive, files
 from config.backups.load import holds_data, load
 from config.serving import startup
 from config.serving.processes import open_roll
@@ -17,7 +17,9 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", help="a file that `backup` wrote, or - for standard input")
+        parser.add_argument(
+            "file", help="a backup, a folder for its newest one, or - for standard input"
+        )
         parser.add_argument(
             "--replace", action="store_true", help="delete the data that is there now"
         )
@@ -60,6 +62,18 @@ class Command(BaseCommand):
 
 def _opened(file: str) -> IO[bytes]:
     try:
-        return sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb")
+        return sys.stdin.buffer if file == "-" else _backup_at(Path(file).expanduser()).open("rb")
     except OSError as error:
         raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+
+
+def _backup_at(path: Path) -> Path:
+    if not path.is_dir():
+        return path
+    found = sorted(path.glob(f"gamenight-*{files.SUFFIX}"))
+    # Automatic backups end in their store's mark. The newest may be of an empty, fresh install.
+    if len({each.name.split("-")[4] for each in found if each.name.count("-") == 4}) > 1:
+        raise CommandError(f"{path} has backups of several installations. Name one file.")
+    if not found:
+        raise CommandError(f"There is no backup in {path}.")
+    return found[-1]

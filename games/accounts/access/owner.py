@@ -6,18 +6,26 @@ from django.utils.translation import gettext as _
 from games.accounts import selectors, services
 from games.accounts.access import links
 from games.accounts.models import SignInLink, User
-from games.web import address
+from games.web import address, qr
 
 
 def first_run_notice(*, base_url: str) -> list[str]:
     if selectors.owners().exists():
         return []
     link = links.new_link(user=None, base_url=base_url)
-    lines = [_("To make the owner's admin login, open this link. It works once:"), f"  {link.url}"]
-    if not address.loopback_only() and address.public_url() != base_url:
-        elsewhere = address.public_url() + link.url.removeprefix(base_url)
+    heading = _("To make the owner's admin login, open this link. It works once:")
+    return [heading, *ways_to_open(link.url, base_url=base_url)]
+
+
+def ways_to_open(url: str, *, base_url: str) -> list[str]:
+    """The link, and where a phone can reach the server, its QR code."""
+    lines = [f"  {url}"]
+    if address.loopback_only():
+        return lines
+    elsewhere = address.public_url() + url.removeprefix(base_url)
+    if elsewhere != url:
         lines += [_("or, from another device:"), f"  {elsewhere}"]
-    return lines
+    return [*lines, *qr.terminal_lines(elsewhere)]
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-from tests.robustness.routes.rows import LOGIN, STAFF, admin, anyone, only, routes
+from tests.robustness.routes.rows import LOGIN, OWNERS_ONLY, STAFF, admin, anyone, only, routes
 from tests.robustness.world import ROLES
 
 API = routes(
@@ -29,6 +29,12 @@ ADMIN = routes(
     ("GET r/{night_type}/{night_row}/", admin(302)),
     ("GET accounts/", admin()),
     ("GET nowhere/", admin(404)),
+    ("GET computer/", admin()),
+    ("POST computer/", OWNERS_ONLY | {"owner": 302}),
+    ("POST computer/posters/", OWNERS_ONLY | {"owner": 302}),
+    ("GET backups/", admin()),
+    ("POST backups/", OWNERS_ONLY | {"owner": 302}),
+    ("GET backups/download/?name=none", OWNERS_ONLY | {"owner": 404}),
 )
 
 SOCKETS = {

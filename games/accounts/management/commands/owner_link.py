@@ -5,6 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.accounts import selectors
 from games.accounts.access import links
+from games.accounts.access.owner import ways_to_open
 from games.accounts.management import prepare_database
 from games.accounts.models import username_key
 from games.web import address
@@ -16,6 +17,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("username", nargs="?", help="default: the first owner")
         parser.add_argument("--port", type=int, default=8000, help="the server's; default: 8000")
+        parser.add_argument("--lan", action="store_true", help="also print a QR code for a phone")
 
     def handle(self, *args: Any, username: str | None, port: int, **options: Any) -> None:
         prepare_database()
@@ -28,4 +30,8 @@ class Command(BaseCommand):
         link = links.new_link(user=owner, base_url=base_url)
         purpose = f"sign in as {owner.username}" if owner else "make the owner's admin login"
         self.stdout.write(f"To {purpose}, open this link while the server runs. It works once:")
-        self.stdout.write(f"  {link.url}")
+        for_phone = options["lan"] or settings.PUBLIC_URL
+        if options["lan"]:
+            address.listen_on("0.0.0.0", port)
+        lines = ways_to_open(link.url, base_url=base_url) if for_phone else [f"  {link.url}"]
+        self.stdout.write("\n".join(lines))

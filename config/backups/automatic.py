@@ -1,0 +1,115 @@
+"""Backups that nobody has to remember. One that fails is shown to the owner, and stops nothing."""
+
+import errno
+import logging
+import shutil
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from filelock import FileLock
+
+from config import logs
+from config.backups import files, shelf
+from config.upkeep import notes
+from games.nights.models import Night
+from games.web.database import is_outage
+
+logger = logging.getLogger(__name__)
+
+EVERY = timedelta(days=1)
+A_SECOND = timedelta(seconds=1)
+RETRY_AFTER = timedelta(minutes=10)
+# A backup must never take the last of the disk from the moves.
+SPARE_BYTES = 50_000_000
+
+
+def folders() -> list[Path]:
+    """The owner's folder, if there is one, and then the one that stands in when it fails."""
+    named = settings.BACKUP_DIR or notes.read().backup_dir
+    own = settings.DATA_DIR / "backups"
+    return [Path(named), own] if named and Path(named) != own else [own]
+
+
+def kept() -> list[shelf.Backup]:
+    """The newest first."""
+    found = []
+    for folder in folders():
+        with suppress(OSError):  # Its drive is away, which the next backup will report.
+            found += shelf.listed(folder)
+    return sorted(found, reverse=True)
+
+
+def ask() -> None:
+    notes.change(backup_asked_at=timezone.now())
+
+
+class Schedule:
+    """Reads what is due from the database, so it misses no night, whichever process ended it."""
+
+    def __init__(self) -> None:
+        self._good_as_of: datetime | None = None
+        self._failed_at: datetime | None = None
+
+    def keep_up(self, now: datetime) -> None:
+        asked_at = notes.read().backup_asked_at
+        ended = Night.objects.filter(cancelled=False).aggregate(at=Max("ended_at"))["at"]
+        needs = [(now - EVERY, "daily"), (ended, "night"), (asked_at, "asked")]
+        # A backup's name has whole seconds, so only one of a later second surely holds the event.
+        since, reason = max((at, why) for at, why in needs if at and at <= now - A_SECOND)
+        # Both of these spare the owner's drive a look every few seconds.
+        if self._good_as_of and since <= self._good_as_of <= now:
+            return
+        if self._failed_at and since <= self._failed_at <= now < self._failed_at + RETRY_AFTER:
+            return
+        self._good_as_of = ensure(reason, since=since, now=now)
+        self._failed_at = None if self._good_as_of else now
+
+
+def before_migration() -> None:
+    now = timezone.now()
+    ensure("upgrade", since=now, now=now)
+
+
+def ensure(reason: str, *, since: datetime, now: datetime) -> datetime | None:
+    """Sees to a backup that is no older than `since`. Gives its time, or None after a failure."""
+    failures = []
+    for folder in folders():
+        try:
+            made_at = _ensure_in(folder, reason, since, now)
+        except Exception as error:
+            expected = isinstance(error, OSError) or is_outage(error)
+            cause = getattr(error, "strerror", None) or logs.without_secrets(str(error))
+            failure = _("The backup into %(folder)s failed: %(cause)s.")
+            failures.append(failure % {"folder": folder, "cause": cause.rstrip(".")})
+            logger.error("%s", failures[-1], exc_info=not expected)
+        else:
+            break
+    notes.change(backup_failure=" ".join(failures), backup_failed_at=now if failures else None)
+    return None if failures else made_at
+
+
+def _ensure_in(folder: Path, reason: str, since: datetime, now: datetime) -> datetime:
+    # Not its parents: a drive that is unplugged must not become a folder on this one.
+    folder.mkdir(mode=0o700, exist_ok=True)
+    with FileLock(folder / ".gamenight.lock"):
+        backups = shelf.listed(folder)
+        # One from the future was made by a wrong clock.
+        latest = max(now, timezone.now())
+        for backup in backups:
+            if since <= backup.made_at <= latest:
+                return backup.made_at
+        for draft in shelf.drafts(folder):
+            draft.unlink()
+        if shutil.disk_usage(folder).free < SPARE_BYTES + (2 * backups[0].size if backups else 0):
+            raise OSError(errno.ENOSPC, _("the disk is full, or nearly"))
+        path = shelf.path_for(folder, "first" if reason == "daily" and not backups else reason, now)
+        files.write(path)
+        for backup in shelf.surplus(shelf.listed(folder)):
+            with suppress(PermissionError):  # Windows deletes no file that is being downloaded.
+                backup.path.unlink()
+    return now

@@ -1,0 +1,1 @@
+"""Looks after the computer that the service runs on, and tells the owner what needs doing."""

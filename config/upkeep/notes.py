@@ -1,0 +1,62 @@
+"""What this computer remembers about itself. It is no part of a backup, which may move house."""
+
+import logging
+import threading
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from filelock import FileLock
+
+logger = logging.getLogger(__name__)
+
+
+class Notes(msgspec.Struct, frozen=True):
+    # How `serve` last ran.
+    host: str = "127.0.0.1"
+    port: int = 8000
+    most_sockets: int = 0
+    # The owner's choices. Empty means automatic, or none.
+    adapter: str = ""
+    local_name: str = ""
+    backup_dir: str = ""
+    # Where QR codes point now, and where printed ones may still point.
+    url: str = ""
+    former_url: str = ""
+    name_failure: str = ""
+    backup_asked_at: datetime | None = None
+    backup_failure: str = ""
+    backup_failed_at: datetime | None = None
+    # When each of `proxy.TROUBLES` was last seen.
+    proxy_troubles: dict[str, datetime] = {}
+
+
+# A full disk is the very thing that the owner must be told of, so it cannot rest on a file.
+_unsaved: dict[str, Any] = {}
+_lock = threading.RLock()
+
+
+def read() -> Notes:
+    with _lock:
+        try:
+            text = (settings.DATA_DIR / "computer.json").read_bytes()
+            saved = msgspec.json.decode(text, type=Notes)
+        except (FileNotFoundError, msgspec.DecodeError):
+            saved = Notes()
+        return msgspec.structs.replace(saved, **_unsaved)
+
+
+def change(**values: Any) -> None:
+    with _lock:
+        if not _unsaved and (before := read()) == msgspec.structs.replace(before, **values):
+            return
+        _unsaved.update(values)
+        draft = settings.DATA_DIR / "computer.new"
+        try:
+            with FileLock(settings.DATA_DIR / "computer.lock"):
+                draft.write_bytes(msgspec.json.encode(read()))
+                draft.replace(draft.with_suffix(".json"))
+            _unsaved.clear()
+        except OSError as error:
+            logger.debug("The notes stay in memory: %s", error)
