@@ -7,15 +7,22 @@ from django.contrib import admin
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from games.accounts import staff
+from games.accounts.access import roles
+from games.accounts.access.authentication import signed_in_user
+from games.accounts.models import User
 from games.engine import registry
 from games.history import services
-from games.history.models import Ledger, Match, Participant, Season, game_name
+from games.history.models import Ledger, Match, Participant, Rating, Season, game_name
+from games.history.stats.seasons import ALL_TIME
 from games.history.wire import exports
 from games.history.wire.serializers import DAY_LIMITS
+from games.store.search import FoldedSearch, matching
 from games.tables import selectors as tables
 from games.web import codes
 from games.web.admin import StrictAdmin
@@ -24,6 +31,25 @@ from games.web.text import clean_text
 # Each void counts its players' careers again.
 MOST_VOIDED_AT_ONCE = 100
 MOST_FOUND = 1_000
+
+
+class ReadOnlyAdmin(StrictAdmin):
+    """Its rows change only through actions, which ask for the permission `act`."""
+
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def has_act_permission(self, request: HttpRequest) -> bool:
+        return super().has_change_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
 
 
 class GameFilter(admin.SimpleListFilter):
@@ -61,14 +87,14 @@ class PlayerFilter(admin.SimpleListFilter):
 
 class ParticipantInline(admin.TabularInline):
     model = Participant
-    fields = ("seat", "name", "kind", "level", "team", "rank", "outcome", "left")
+    fields = ("seat", "name", "kind", "level", "team", "place", "outcome", "left", "played_for")
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
 
 
 @admin.register(Match)
-class MatchAdmin(StrictAdmin):
+class MatchAdmin(ReadOnlyAdmin):
     list_display = (
         "started_at", "title", "players", "status", "table_code", "night", "rated", "voided", "demo"
     )  # fmt: skip
@@ -80,16 +106,14 @@ class MatchAdmin(StrictAdmin):
     search_help_text = _("A player's name, a table's or night's code, or a match's id.")
     fields = (
         "uuid", "title", "status", "table_code", "night", "public", "started_at", "ended_at",
-        "rated", "voided", "demo", "options", "equipment", "first_seat", "rules_version",
-        "commitment", "revealed_seed", "steps",
+        "rated", "over_daily_limit", "voided", "demo", "options", "equipment", "first_seat",
+        "rules_version", "commitment", "revealed_seed", "steps",
     )  # fmt: skip
     inlines = (ParticipantInline,)
     actions = ("void", "restore", "export")
     ordering = ("-pk",)
     sortable_by = ()
     list_per_page = 25
-    show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
         return super().get_queryset(request).prefetch_related("participants")
@@ -112,7 +136,7 @@ class MatchAdmin(StrictAdmin):
 
     def _with_name(self, request: HttpRequest, matches: QuerySet[Match], typed: str) -> list[int]:
         """No index finds part of a name, so this scans once, and stops when it has enough."""
-        named = Participant.objects.filter(name__icontains=typed).order_by("-match_id")
+        named = Participant.objects.filter(matching(typed, ["name"])).order_by("-match_id")
         if matches.query.has_filters():
             named = named.filter(Exists(matches.filter(pk=OuterRef("match_id"))))
         found = list(named.values_list("match_id", flat=True).distinct()[: MOST_FOUND + 1])
@@ -131,8 +155,8 @@ class MatchAdmin(StrictAdmin):
 
     @admin.display(description=_("players, by place"))
     def players(self, match: Match) -> str:
-        players = sorted(match.participants.all(), key=lambda player: player.rank or 0)
-        return ", ".join(f"{p.rank}. {p.name}" if p.rank else p.name for p in players)
+        players = sorted(match.participants.all(), key=lambda player: player.place or 0)
+        return ", ".join(f"{p.place}. {p.name}" if p.place else p.name for p in players)
 
     @admin.display(description=_("seed"))
     def revealed_seed(self, match: Match) -> Any:
@@ -189,16 +213,7 @@ class MatchAdmin(StrictAdmin):
         self.message_user(request, done % {"count": len(chosen)})
 
     def has_void_permission(self, request: HttpRequest) -> bool:
-        return super().has_change_permission(request)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+        return self.has_act_permission(request)
 
 
 def _in_words(value: Any) -> str:
@@ -206,6 +221,71 @@ def _in_words(value: Any) -> str:
         return str(value)
     details = {key: each for key, each in value.items() if key not in ("type", "version")}
     return f"{value['type']} {json.dumps(details, ensure_ascii=False) if details else ''}".strip()
+
+
+class ListedFilter(admin.SimpleListFilter):
+    title = _("on the leaderboards")
+    parameter_name = "listed"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("yes", _("Yes")), ("no", _("No"))]
+
+    def queryset(self, request: HttpRequest, ratings: QuerySet[Rating]) -> QuerySet[Rating]:
+        listed = self.value() == "yes"
+        return ratings.filter(user__unlisting__isnull=listed) if self.value() else ratings
+
+
+@admin.register(Rating)
+class RatingAdmin(FoldedSearch, ReadOnlyAdmin):
+    """The all-time ratings, from which staff take someone off the leaderboards."""
+
+    list_display = ("player", "title", "rating", "provisional", "listed")
+    fields = list_display
+    list_display_links = None
+    list_filter = (GameFilter, ListedFilter, "provisional")
+    search_fields = ("user__display_name",)
+    actions = ("unlist", "relist")
+    ordering = ("provisional", "-points")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Rating]:
+        ratings = super().get_queryset(request).filter(season=ALL_TIME)
+        return ratings.select_related("user__unlisting")
+
+    @admin.display(description=_("player"))
+    def player(self, rating: Rating) -> str:
+        matches = reverse("admin:history_match_changelist", query={"player": rating.user_id})
+        return format_html('<a href="{}"><bdi>{}</bdi></a>', matches, rating.user.display_name)
+
+    @admin.display(description=_("game"))
+    def title(self, rating: Rating) -> str:
+        return game_name(rating.game)
+
+    @admin.display(description=_("rating"), ordering="points")
+    def rating(self, rating: Rating) -> int:
+        return rating.points
+
+    @admin.display(description=_("on the leaderboards"), boolean=True)
+    def listed(self, rating: Rating) -> bool:
+        return not hasattr(rating.user, "unlisting")
+
+    @admin.action(description=_("Take these players off every leaderboard"), permissions=["act"])
+    def unlist(self, request: HttpRequest, ratings: QuerySet[Rating]) -> None:
+        self._set_listed(request, ratings, listed=False)
+
+    @admin.action(description=_("Put these players back on the leaderboards"), permissions=["act"])
+    def relist(self, request: HttpRequest, ratings: QuerySet[Rating]) -> None:
+        self._set_listed(request, ratings, listed=True)
+
+    def _set_listed(self, request: HttpRequest, ratings: QuerySet[Rating], *, listed: bool) -> None:
+        by = signed_in_user(request)
+        people = User.objects.filter(pk__in=ratings.values("user_id"))
+        allowed = [user for user in people if roles.may_manage(by, user)]
+        changed = [user for user in allowed if services.set_listed(user=user, listed=listed)]
+        staff.log(by, changed, "Back on the leaderboards." if listed else "Off the leaderboards.")
+        done = ngettext("%(count)d player changed.", "%(count)d players changed.", len(changed))
+        self.message_user(request, done % {"count": len(changed)})
+        if len(allowed) < len(people):
+            self.message_user(request, _("Only an owner can do that to staff."), "warning")
 
 
 class SeasonForm(forms.ModelForm):
@@ -218,8 +298,9 @@ class SeasonForm(forms.ModelForm):
 
 
 @admin.register(Season)
-class SeasonAdmin(StrictAdmin):
+class SeasonAdmin(FoldedSearch, StrictAdmin):
     form = SeasonForm
+    search_fields = ("name",)
     list_display = ("name", "starts_on")
 
     def save_model(self, request: HttpRequest, season: Season, form: Any, change: bool) -> None:

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from games.accounts.access.authentication import signed_in_user
 from games.accounts.access.roles import IsStaff
-from games.history import selectors, verification
+from games.history import selectors, services, verification
 from games.history.stats import leaderboards, profiles
 from games.history.wire import exports, serializers, snapshots
 from games.web import problems
@@ -39,6 +39,7 @@ class MatchesView(APIView):
             )
         )
         page = found[:PAGE_SIZE]
+        services.settle(page)
         more = next_page(request, "cursor", page[-1].pk) if len(found) > PAGE_SIZE else None
         return listing([snapshots.match_info(match, user) for match in page], more)
 
@@ -50,6 +51,7 @@ class MatchView(APIView):
     def get(self, request: Request, id: UUID) -> Response:
         """A private table's matches are for its players and staff."""
         match = selectors.find_match(id, user=request.user)
+        services.settle([match])
         return Response(snapshots.match_info(match, request.user))
 
 
@@ -68,7 +70,7 @@ class ReplayView(APIView):
         records = selectors.match_records(match, after=after, limit=FRAMES_PER_PAGE)
         more = records and records[-1].version != match.last_version
         return listing(
-            [snapshots.frame(record) for record in records],
+            [snapshots.frame(record, match.ranks) for record in records],
             next_page(request, "after", records[-1].version) if more else None,
         )
 

@@ -2,11 +2,13 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import registry
 from games.engine.game import AnyGame
+from games.tables.decide import outcomes
 from games.web import codes
 
 
@@ -51,6 +53,12 @@ class Match(models.Model):
     seed = models.CharField(max_length=64, editable=False)
 
     rated = models.BooleanField(_("rated"), default=False)
+    # Set by `ledger`, which then clears `rated`. A void can give the match its rating back.
+    over_daily_limit = models.BooleanField(
+        _("over the daily limit"), default=False, db_default=False
+    )
+    # False if it ended before there were `safeguards`, so that an upgrade changes no rating.
+    guarded = models.BooleanField(default=False, db_default=False, editable=False)
     demo = models.BooleanField(_("demo"), default=False)
     voided = models.BooleanField(_("void"), default=False)
 
@@ -69,6 +77,7 @@ class Match(models.Model):
             ),
             models.Index(fields=["game", "id"], name="match_by_game"),
             models.Index(fields=["night"], name="match_by_night"),
+            models.Index(fields=["started_at"], name="match_by_start"),
             # The admin counts by these without reading whole rows.
             models.Index(
                 fields=["game", "status", "rated", "voided", "demo", "public", "started_at"],
@@ -104,6 +113,7 @@ class Match(models.Model):
 
     @property
     def ranks(self) -> tuple[int, ...] | None:
+        """As the rules gave them. Who won is each player's `result`."""
         if self.status != self.Status.FINISHED:
             return None
         return tuple(player.rank or 0 for player in self.participants.all())
@@ -140,8 +150,15 @@ class Participant(models.Model):
     kind = models.CharField(_("kind"), max_length=5, choices=Kind)
     level = models.CharField(_("level"), max_length=64, blank=True)
     team = models.PositiveSmallIntegerField(_("team"), null=True)
+    # They left while still in the game.
     left = models.BooleanField(_("left early"), default=False)
-    rank = models.PositiveSmallIntegerField(_("place"), null=True)
+    played_for = models.BooleanField(
+        _("mostly played by a bot or the clock"), default=False, db_default=False
+    )
+    # What the rules gave, which a verification repeats. `place` also heeds who really played.
+    rank = models.PositiveSmallIntegerField(_("rank by the rules"), null=True)
+    place = models.PositiveSmallIntegerField(_("place"), null=True)
+    # As a career counts it, where leaving is a loss.
     outcome = models.CharField(_("outcome"), max_length=4, choices=Outcome, blank=True)
 
     class Meta:
@@ -155,6 +172,24 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def result(self) -> outcomes.Outcome | None:
+        """What `outcomes.decide` said of this seat."""
+        if not self.outcome:
+            return None
+        return "left" if self.left else _RESULTS[self.outcome]
+
+    @property
+    def avatar(self) -> int | None:
+        return self.user.avatar if self.user else None
+
+    @property
+    def staff(self) -> bool:
+        return self.user is not None and self.user.can_host
+
+
+_RESULTS: dict[str, outcomes.Outcome] = {"win": "won", "draw": "drew", "loss": "lost"}
 
 
 class Ledger(models.Model):
@@ -235,6 +270,8 @@ class RatingLine(Skill):
     person = models.BigIntegerField()
     number = models.PositiveIntegerField()
     change = models.IntegerField()
+    # On an all-time line: `Acquaintance.always_with` as [person, faced] pairs, or None if empty.
+    always_with = models.JSONField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["game", "number"], name="line_by_match")]
@@ -252,12 +289,51 @@ class Rating(Skill):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="ratings", db_index=False
     )
+    # The same in every season of a game.
+    provisional = models.BooleanField(_("provisional"), default=True, db_default=True)
 
     class Meta:
-        indexes = [models.Index(fields=["game", "season", "-points"], name="leaderboard")]
+        verbose_name = _("rating")
+        verbose_name_plural = _("ratings")
+        indexes = [
+            models.Index(fields=["game", "season", "provisional", "-points"], name="leaderboard")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["user", "game", "season"], name="one_rating")
         ]
 
     def __str__(self) -> str:
         return f"{self.user_id} at {self.game}: {self.points}"
+
+
+class Witness(models.Model):
+    """Since match `number`, this opponent of a person has also played without them.
+
+    Only as many are kept as a person needs to be no longer provisional.
+    """
+
+    game = models.CharField(max_length=64)
+    person = models.BigIntegerField()
+    opponent = models.BigIntegerField()
+    number = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["person", "game"], name="witness_by_person"),
+            models.Index(fields=["game", "number"], name="witness_by_match"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.opponent} for {self.person} at {self.game}"
+
+
+class Unlisting(models.Model):
+    """Staff have taken this person off every leaderboard. They are still rated."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="unlisting"
+    )
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.user_id} is off the leaderboards"

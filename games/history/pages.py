@@ -19,7 +19,7 @@ from rest_framework.serializers import Serializer
 
 from games.accounts.access.authentication import signed_in_user
 from games.engine import codec, registry
-from games.history import selectors, verification
+from games.history import selectors, services, verification
 from games.history.models import Match, game_name, installed_game
 from games.history.stats import leaderboards, profiles
 from games.history.wire import exports, serializers, snapshots
@@ -143,11 +143,13 @@ def _history(request: HttpRequest, matches: QuerySet[Match], *, own: bool) -> Ht
 
 
 def _rows(matches: Iterable[Match], user: Any) -> list[dict[str, Any]]:
-    return [_row(each, user) for each in matches]
+    listed = list(matches)
+    services.settle(listed)
+    return [_row(each, user) for each in listed]
 
 
 def _row(found: Match, user: Any) -> dict[str, Any]:
-    players = sorted(found.participants.all(), key=lambda player: player.rank or 0)
+    players = sorted(found.participants.all(), key=lambda player: player.place or 0)
     return {"match": found, "players": players, "mine": selectors.seat_of(found, user)}
 
 

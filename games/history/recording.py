@@ -13,8 +13,16 @@ from games.engine import codec, commitment
 from games.history.models import Match, Participant
 from games.history.stats import worker
 from games.tables.commit.sql import Commit
-from games.tables.decide import events
+from games.tables.decide import events, outcomes
 from games.tables.decide.state import Change, TableState
+
+COUNTS_AS: dict[outcomes.Outcome | None, str] = {
+    "won": Participant.Outcome.WIN,
+    "drew": Participant.Outcome.DRAW,
+    "lost": Participant.Outcome.LOSS,
+    "left": Participant.Outcome.LOSS,
+    None: "",
+}
 
 
 def match_started(*, change: Change, **kwargs: Any) -> None:
@@ -49,13 +57,14 @@ def match_ended(*, change: Change, **kwargs: Any) -> None:
         last_version=table.version,
         ended_at=table.changed_at,
         rated=table.rated and finished,
+        guarded=True,
     )
     for match_pk in match.values_list("pk", flat=True):
         Participant.objects.bulk_create(
             _participants(match_pk, table),
             update_conflicts=True,
             unique_fields=["match", "seat"],
-            update_fields=["left", "rank", "outcome"],
+            update_fields=["left", "played_for", "rank", "place", "outcome"],
         )
     transaction.on_commit(worker.wake, robust=True)
 
@@ -72,14 +81,13 @@ def seats_renamed(*, commits: Sequence[Commit], **kwargs: Any) -> None:
 
 
 def outcome(rank: int, ranks: Sequence[int]) -> str:
-    """A shared first place is a win, unless everyone shares it."""
-    if max(ranks) == 1:
-        return Participant.Outcome.DRAW
-    return Participant.Outcome.WIN if rank == 1 else Participant.Outcome.LOSS
+    """How this rank counts, in a match that everyone played to its end."""
+    finishes = outcomes.decide([rank, *ranks], [outcomes.Part()] * (len(ranks) + 1))
+    return COUNTS_AS[finishes[0].outcome]
 
 
 def _participants(match_pk: int, table: TableState) -> list[Participant]:
-    ranks = table.ranks
+    ranks, parts, finishes = table.ranks, table.seat_parts, table.finishes
     teams = table.game.teams(table.options, len(table.seats))
     return [
         Participant(
@@ -91,9 +99,11 @@ def _participants(match_pk: int, table: TableState) -> list[Participant]:
             kind=Participant.Kind.BOT if seat.bot_level else Participant.Kind.HUMAN,
             level=seat.bot_level or "",
             team=teams[number] if teams else None,
-            left=seat.left,
+            left=parts[number].forfeited,
+            played_for=parts[number].played_for,
             rank=ranks[number] if ranks else None,
-            outcome=outcome(ranks[number], ranks) if ranks else "",
+            place=finishes[number].place,
+            outcome=COUNTS_AS[finishes[number].outcome],
         )
         for number, seat in enumerate(table.seats)
     ]

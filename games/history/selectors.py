@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
 from games.accounts.access import roles
@@ -17,7 +17,8 @@ from games.web.problems import Problem
 
 
 def all_matches() -> QuerySet[Match]:
-    return Match.objects.prefetch_related("participants")
+    players = Participant.objects.select_related("user")
+    return Match.objects.prefetch_related(Prefetch("participants", players))
 
 
 def find_match(match_id: UUID | str, *, user: Any) -> Match:

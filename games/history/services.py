@@ -1,14 +1,16 @@
 """Corrections to history. The caller checks authority, and logs the act."""
 
 import logging
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from uuid import UUID
 
 from django.db import OperationalError, transaction
 from django.db.models import Min
 
+from games.accounts.models import User
 from games.history import signals
-from games.history.models import Ledger, Match
+from games.history.models import Career, Ledger, Match, Participant, Rating, RatingLine, Unlisting
 from games.history.stats import careers, ledger, worker
 from games.web import problems
 
@@ -30,7 +32,7 @@ def void_match(*, match_id: UUID | str, voided: bool = True) -> Match:
         if changed and match.number is not None:
             users = match.participants.exclude(user=None).values_list("user_id", flat=True)
             careers.recount(match.game, list(users))
-            if match.rated:
+            if match.rated or match.over_daily_limit:
                 ledger.rewind(locked, before=match.number)
         transaction.on_commit(worker.wake)
         signals.voiding.send(Match, match=match)
@@ -47,6 +49,45 @@ def seasons_changed(*, since: date) -> None:
             if first := later.aggregate(first=Min("number"))["first"]:
                 ledger.rewind(locked, before=first)
         transaction.on_commit(worker.wake)
+
+
+def set_listed(*, user: User, listed: bool) -> bool:
+    """Takes someone off every leaderboard, or puts them back. True if that changed anything."""
+    if listed:
+        return Unlisting.objects.filter(user=user).delete()[0] > 0
+    return Unlisting.objects.get_or_create(user=user)[1]
+
+
+@transaction.atomic
+def merge_people(*, source: User, target: User) -> None:
+    """Everything becomes what it would be had the target played the source's matches too."""
+    matches = Match.objects.filter(participants__user=source)
+    ledgers = ledger.lock_all(matches.values_list("game", flat=True).distinct())
+    for locked in ledgers:
+        if first := matches.filter(game=locked.game).aggregate(first=Min("number"))["first"]:
+            ledger.rewind(locked, before=first)
+    Participant.objects.filter(user=source).update(
+        user=target, person=target.pk, name=target.display_name
+    )
+    RatingLine.objects.filter(person=source.pk).delete()
+    Rating.objects.filter(user=source).delete()
+    Career.objects.filter(user=source).delete()
+    for locked in ledgers:
+        careers.recount(locked.game, [target.pk])
+    # Or a fresh account would be a way back onto the leaderboards.
+    if set_listed(user=source, listed=True):
+        set_listed(user=target, listed=False)
+    transaction.on_commit(worker.wake)
+
+
+def settle(matches: Iterable[Match]) -> None:
+    """Call before showing `rated`: the daily limit is applied only when a match is counted."""
+    fresh = {m.pk: m for m in matches if m.rated and m.is_over and m.number is None}
+    if fresh:
+        catch_up()
+        rows = Match.objects.filter(pk__in=fresh)
+        for pk, *counted in rows.values_list("pk", "number", "rated", "over_daily_limit"):
+            fresh[pk].number, fresh[pk].rated, fresh[pk].over_daily_limit = counted  # type: ignore[assignment]
 
 
 def catch_up() -> bool:

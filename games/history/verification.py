@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from django.utils.translation import gettext as _
 
-from games.engine import Event, IllegalMove, Playthrough, Setup, codec, commitment, registry
+from games.engine import Event, IllegalMove, Playthrough, Setup, codec, commitment, rank, registry
 from games.engine.game import AnyGame
 from games.history import selectors
 from games.history.models import Match, installed_game
@@ -128,13 +128,24 @@ def _check_play(game: AnyGame, record: MatchRecord) -> list[Check]:
     except Mismatch as mismatch:
         return [Check("play", False, str(mismatch))]
     repeated = _("The seed and the moves give the same events at each of the %(count)d steps.")
-    if ranks != record.ranks:
+    if record.ranks not in _numberings(ranks, game, record):
         result = Check("result", False, _("The moves lead to another result."))
     elif ranks is None:
         result = Check("result", True, _("The match was abandoned, and has no result."))
     else:
         result = Check("result", True, _("The moves lead to the recorded result."))
     return [Check("play", True, repeated % {"count": len(record.steps)}), result]
+
+
+def _numberings(
+    ranks: list[int] | None, game: AnyGame, record: MatchRecord
+) -> list[list[int] | None]:
+    """The losers of two teams are second, and in records of an earlier release third."""
+    teams = game.teams(codec.parse_options(game, record.options), record.players)
+    if ranks is None or teams is None:
+        return [ranks]
+    merits = [-each for each in ranks]
+    return [ranks, list(rank(merits)), list(rank(merits, teams))]
 
 
 def _repeat(game: AnyGame, record: MatchRecord) -> list[int] | None:

@@ -3,9 +3,10 @@
 from typing import Any
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from games.accounts.models import banned
 from games.engine import registry
 from games.history import services
 from games.history.models import Rating
@@ -17,12 +18,17 @@ CURRENT = "current"
 
 
 class Leader(msgspec.Struct):
+    """Those who are `provisional` have met too few people yet, and are listed after the others."""
+
     rank: int
     name: str
     rating: int
     matches: int
     wins: int
     you: bool
+    provisional: bool = False
+    avatar: int | None = None
+    staff: bool = False
 
 
 class SeasonInfo(msgspec.Struct):
@@ -43,7 +49,12 @@ class Leaderboard(msgspec.Struct):
 
 
 def ranked(game: Any, season: Any) -> QuerySet[Rating]:
-    return Rating.objects.filter(game=game, season=season, user__is_active=True)
+    ratings = Rating.objects.filter(game=game, season=season)
+    return ratings.filter(user__is_active=True, user__unlisting=None).exclude(banned("user__"))
+
+
+def ahead_of(provisional: Any, points: Any) -> Q:
+    return Q(provisional__lt=provisional) | Q(provisional=provisional, points__gt=points)
 
 
 def leaderboard(
@@ -62,20 +73,29 @@ def leaderboard(
         raise problems.invalid("season", _("Choose from: %(seasons)s.") % {"seasons": choices})
 
     everyone = ranked(game, season)
-    rows = everyone.select_related("user").order_by("-points", "user_id")
+    rows = everyone.select_related("user").order_by("provisional", "-points", "user_id")
 
     def rank_of(rating: Rating) -> int:
-        return 1 + everyone.filter(points__gt=rating.points).count()
+        return 1 + everyone.filter(ahead_of(rating.provisional, rating.points)).count()
 
     def shown(rank: int, rating: Rating) -> Leader:
-        name, mine = rating.user.display_name, rating.user_id == user_id
-        return Leader(rank, name, rating.points, rating.matches, rating.wins, mine)
+        return Leader(
+            rank=rank,
+            name=rating.user.display_name,
+            rating=rating.points,
+            matches=rating.matches,
+            wins=rating.wins,
+            you=rating.user_id == user_id,
+            provisional=rating.provisional,
+            avatar=rating.user.avatar,
+            staff=rating.user.can_host,
+        )
 
     page = list(rows[skip : skip + limit + 1])
     # A tie may have begun on the page before.
-    rank_by_points = {page[0].points: rank_of(page[0])} if page and skip else {}
+    ranks = {(page[0].provisional, page[0].points): rank_of(page[0])} if page and skip else {}
     leaders = [
-        shown(rank_by_points.setdefault(rating.points, place), rating)
+        shown(ranks.setdefault((rating.provisional, rating.points), place), rating)
         for place, rating in enumerate(page[:limit], start=skip + 1)
     ]
     own = rows.filter(user_id=user_id).first() if user_id else None

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from games.accounts.models import User
 from games.engine import Statistic
 from games.history import services
-from games.history.models import Career, Match, RatingLine, game_name, installed_game
+from games.history.models import Career, Match, RatingLine, Unlisting, game_name, installed_game
 from games.history.stats import leaderboards
 from games.history.stats.seasons import ALL_TIME, Calendar
 
@@ -29,6 +29,7 @@ class OwnRating(msgspec.Struct):
     rating: int
     rank: int
     matches: int
+    provisional: bool = False
 
 
 class GameCareer(msgspec.Struct):
@@ -43,17 +44,22 @@ class GameCareer(msgspec.Struct):
 
 
 class Profile(msgspec.Struct):
-    """`updating` is true while a correction is still being worked into the figures."""
+    """`updating` is true while a correction is still being worked into the figures.
+
+    `listed` is false if staff have taken the caller off the leaderboards. A `rank` is then the
+    one that they would have.
+    """
 
     games: list[GameCareer]
     updating: bool
+    listed: bool = True
 
 
 def profile(user: User) -> Profile:
     updating = not services.catch_up()
     calendar = Calendar.load()
     ahead = leaderboards.ranked(OuterRef("game"), OuterRef("season")).filter(
-        points__gt=OuterRef("points")
+        leaderboards.ahead_of(OuterRef("provisional"), OuterRef("points"))
     )
     counted = ahead.annotate(n=Func(F("pk"), function="COUNT", output_field=IntegerField()))
     ratings = user.ratings.filter(season__in=[ALL_TIME, calendar.current]).annotate(
@@ -61,20 +67,20 @@ def profile(user: User) -> Profile:
     )
     own: dict[str, list[OwnRating]] = {}
     for row in ratings.order_by("-season"):
+        name, rank = calendar.name(row.season), row.ahead + 1
         own.setdefault(row.game, []).append(
-            OwnRating(row.season, calendar.name(row.season), row.points, row.ahead + 1, row.matches)
+            OwnRating(row.season, name, row.points, rank, row.matches, row.provisional)
         )
     careers = [_career(career, own.get(career.game, [])) for career in user.careers.all()]
-    return Profile(sorted(careers, key=lambda career: (-career.matches, career.game)), updating)
+    careers.sort(key=lambda career: (-career.matches, career.game))
+    return Profile(careers, updating, listed=not Unlisting.objects.filter(user=user).exists())
 
 
 def rating_changes(match: Match) -> dict[int | None, RatingLine]:
     """Each person's all-time line for this match."""
+    services.settle([match])
     if not match.rated or match.voided or match.status != Match.Status.FINISHED:
         return {}
-    if match.number is None:
-        services.catch_up()
-        match.refresh_from_db(fields=["number"])
     lines = RatingLine.objects.filter(game=match.game, season=ALL_TIME, number=match.number or 0)
     return {line.person: line for line in lines}
 

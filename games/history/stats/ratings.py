@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime, time, tzinfo
 from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from openskill.models import PlackettLuce
 
 from games.accounts.models import User
-from games.history.models import Participant, Rating, RatingLine
+from games.history.models import Match, Participant, Rating, RatingLine
+from games.history.stats import safeguards, witnesses
 from games.history.stats.seasons import ALL_TIME, Calendar
 
 MODEL = PlackettLuce()
@@ -29,28 +30,62 @@ class RatedMatch(NamedTuple):
     number: int
     ended_at: datetime
     entrants: list[Entrant]
+    guarded: bool = False
+
+    @property
+    def people(self) -> list[int]:
+        return [entrant.person for entrant in self.entrants]
+
+    def day_in(self, zone: tzinfo) -> date:
+        return self.ended_at.astimezone(zone).date()
 
 
 def rate_range(game: str, *, after: int, through: int) -> None:
     """Writes the lines of these matches afresh, from the lines before them."""
-    players = Participant.objects.filter(
-        match__game=game, match__number__gt=after, match__number__lte=through, match__rated=True
-    )
-    stale = RatingLine.objects.filter(game=game, number__gt=after, number__lte=through)
+    numbers = {"number__gt": after, "number__lte": through}
+    in_range = Match.objects.filter(Q(rated=True) | Q(over_daily_limit=True), game=game, **numbers)
+    players = Participant.objects.filter(match__in=in_range)
+    stale = RatingLine.objects.filter(game=game, **numbers)
     seasons = set(stale.values_list("season", flat=True).distinct())
     stale.delete()
 
     calendar = Calendar.load()
-    by_season: dict[str, list[RatedMatch]] = defaultdict(list)
-    for match in _rated_matches(players.filter(match__voided=False)):
-        by_season[ALL_TIME].append(match)
+    played = list(_rated_matches(players.filter(match__voided=False)))
+    earlier_today = _earlier_that_day(game, played, after=after, zone=calendar.zone)
+    rated = within_daily_limit(played, zone=calendar.zone, earlier=earlier_today)
+    over = {match.number for match in played} - {match.number for match in rated}
+    in_range.filter(over_daily_limit=True).update(rated=True, over_daily_limit=False)
+    in_range.filter(number__in=over).update(rated=False, over_daily_limit=True)
+
+    by_season: dict[str, list[RatedMatch]] = defaultdict(list, {ALL_TIME: rated})
+    for match in rated:
         by_season[calendar.key_at(match.ended_at)].append(match)
+    affected = set(players.values_list("person", flat=True))
     for season, matches in by_season.items():
         earlier = RatingLine.objects.filter(game=game, season=season, number__lte=after)
         latest = _latest(earlier, players)
-        RatingLine.objects.bulk_create(lines(game, season, matches, latest))
+        new = list(lines(game, season, matches, dict(latest)))
+        if season == ALL_TIME:
+            teams = {m.number: {e.person: e.team for e in m.entrants} for m in matches}
+            affected |= witnesses.find(game, teams, latest, new, after=after, through=through)
+        RatingLine.objects.bulk_create(new)
     for season in seasons | set(by_season):
         _publish(game, season, players)
+    witnesses.publish(game, affected)
+
+
+def within_daily_limit(
+    matches: Iterable[RatedMatch], *, zone: tzinfo, earlier: Iterable[RatedMatch] = ()
+) -> list[RatedMatch]:
+    """Those of these matches that are rated, given the `earlier` ones that were."""
+    limit, rated = safeguards.DailyLimit(), []
+    for match in earlier:
+        limit.count(match.day_in(zone), match.people)
+    for match in matches:
+        if not (match.guarded and limit.is_reached(match.day_in(zone), match.people)):
+            limit.count(match.day_in(zone), match.people)
+            rated.append(match)
+    return rated
 
 
 def lines(
@@ -65,8 +100,11 @@ def lines(
             [[MODEL.rating(line.mu, line.sigma) for line in side] for side in before],
             ranks=[float(side[0].rank) for side in sides],
         )
+        standing = [{e.person: latest.get(e.person, newcomer).points for e in s} for s in sides]
+        spared = safeguards.out_of_reach(standing, floor=STARTING_POINTS) if match.guarded else ()
         for side in zip(sides, before, after, strict=True):
-            for entrant, last, skill in zip(*side, strict=True):
+            for entrant, last, moved in zip(*side, strict=True):
+                skill = MODEL.rating(last.mu, last.sigma) if entrant.person in spared else moved
                 points = round(STARTING_POINTS + POINTS_PER_UNIT * skill.ordinal())
                 latest[entrant.person] = RatingLine(
                     game=game,
@@ -96,14 +134,29 @@ def _sides(entrants: Sequence[Entrant]) -> Collection[list[Entrant]]:
 def _rated_matches(players: QuerySet[Participant]) -> Iterable[RatedMatch]:
     matches: dict[int, RatedMatch] = {}
     rows = players.order_by("match__number", "seat").values_list(
-        "match__number", "match__ended_at", "person", "team", "rank", "outcome"
+        "match__number", "match__ended_at", "match__guarded", "person", "team", "place", "outcome"
     )
-    for number, ended_at, *entrant in rows:
+    for number, ended_at, guarded, *entrant in rows:
         assert number is not None
         assert ended_at is not None
-        match = matches.setdefault(number, RatedMatch(number, ended_at, []))
+        match = matches.setdefault(number, RatedMatch(number, ended_at, [], guarded))
         match.entrants.append(Entrant._make(entrant))
     return matches.values()
+
+
+def _earlier_that_day(
+    game: str, matches: Sequence[RatedMatch], *, after: int, zone: tzinfo
+) -> Iterable[RatedMatch]:
+    """The rated matches that may have used up these ones' daily limit."""
+    if not matches:
+        return []
+    dawn = datetime.combine(min(match.day_in(zone) for match in matches), time(), zone)
+    before = Match.objects.filter(game=game, number__lte=after)
+    # Numbers follow the clock, so this walks back through one day only.
+    eve = before.filter(ended_at__lt=dawn).order_by("-number").values_list("number", flat=True)
+    today = before.filter(number__gt=eve.first() or 0, rated=True, voided=False)
+    theirs = today.filter(participants__person__in={match.people[0] for match in matches})
+    return _rated_matches(Participant.objects.filter(match__in=theirs))
 
 
 def _latest(among: QuerySet[RatingLine], players: QuerySet[Participant]) -> dict[int, RatingLine]:

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
+from games.history import services
 from games.history.models import Match, Participant
 from games.store import spreadsheet
 from games.store.selectors import current_store
@@ -33,9 +34,10 @@ SEAT_COLUMNS = {
     "user_id": "user_id",
     "kind": "kind",
     "team": "team",
-    "place": "rank",
+    "place": "place",
     "outcome": "outcome",
     "left_early": "left",
+    "played_for": "played_for",
 }
 
 
@@ -54,6 +56,7 @@ def chosen_matches(
 
 
 def matches_csv(matches: QuerySet[Match]) -> StreamingHttpResponse:
+    services.catch_up()
     return spreadsheet.csv_response("matches.csv", [*MATCH_COLUMNS, *SEAT_COLUMNS], _rows(matches))
 
 

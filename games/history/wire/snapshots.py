@@ -1,5 +1,6 @@
 """Matches and replays as the API shows them."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal, cast
 from uuid import UUID
@@ -8,18 +9,28 @@ import msgspec
 
 from games.engine import registry
 from games.history import selectors
-from games.history.models import Match
+from games.history.models import Match, Participant
 from games.history.verification import MatchAction, action_of
 from games.tables.commit.records import Record
+from games.tables.decide.outcomes import Outcome
 from games.tables.wire.snapshots import AnyEvent, AnyOptions, AnyView, Kind, Result, SeatSummary
 
 MatchStatus = Literal["playing", "finished", "abandoned"]
 
 
 class MatchSeat(SeatSummary):
+    """`outcome` and `place` are null without a result. Unlike the rules' `result.ranks`, they put
+    last whoever `left` while still in the game or was mostly `played_for` by a bot or the clock.
+    """
+
     level: str | None
     team: int | None
     left: bool
+    outcome: Outcome | None = None
+    place: int | None = None
+    played_for: bool = False
+    avatar: int | None = None
+    staff: bool = False
 
 
 class MatchInfo(msgspec.Struct):
@@ -40,6 +51,7 @@ class MatchInfo(msgspec.Struct):
     demo: bool
     commitment: str
     seed: str | None
+    over_daily_limit: bool = False
 
 
 class Frame(msgspec.Struct):
@@ -62,10 +74,7 @@ def match_info(match: Match, user: Any) -> MatchInfo:
         game=match.game,
         options=registry.complete_options(match.game, match.options),
         status=cast(MatchStatus, match.status),
-        seats=[
-            MatchSeat(p.seat, p.name, cast(Kind, p.kind), p.level or None, p.team, p.left)
-            for p in match.participants.all()
-        ],
+        seats=[_seat(player) for player in match.participants.all()],
         result=Result(ranks) if ranks else None,
         your_seat=own.seat if own else None,
         table=match.table_id,
@@ -76,13 +85,34 @@ def match_info(match: Match, user: Any) -> MatchInfo:
         demo=match.demo,
         commitment=match.commitment,
         seed=match.revealed_seed,
+        over_daily_limit=match.over_daily_limit,
     )
 
 
-def frame(record: Record) -> Frame:
+def _seat(player: Participant) -> MatchSeat:
+    return MatchSeat(
+        seat=player.seat,
+        name=player.name,
+        kind=cast(Kind, player.kind),
+        level=player.level or None,
+        team=player.team,
+        left=player.left,
+        outcome=player.result,
+        place=player.place,
+        played_for=player.played_for,
+        avatar=player.avatar,
+        staff=player.staff,
+    )
+
+
+def frame(record: Record, ranks: Sequence[int] | None = None) -> Frame:
+    """The match's `ranks` replace the log's, where an earlier release numbered teams by seat."""
     return Frame(
         record.version,
-        record.all_events,
+        [
+            event | {"ranks": ranks} if ranks and event["type"] == "finished" else event
+            for event in record.all_events
+        ],
         action_of(record.action) if record.action else msgspec.UNSET,
         msgspec.UNSET if record.view is None else record.view,
         msgspec.UNSET if record.hidden is None else record.hidden,

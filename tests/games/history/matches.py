@@ -1,12 +1,14 @@
 """Matches for tests, played through the tables' own services."""
 
+from datetime import UTC, datetime
 from random import Random
+from unittest.mock import patch
 
 from games.engine import codec
 from games.history.models import Career, Match, Rating
 from games.history.stats import ledger
 from games.tables import interventions, services
-from games.tables.decide import turns
+from games.tables.decide import outcomes, turns
 from tests.support.players import DICE
 
 
@@ -39,11 +41,28 @@ def played(users, game=DICE, **settings):
 
 
 def walkover(users, game=DICE, **settings):
-    """A quick match that ends in this order, since the others leave."""
+    """A quick match that ends in this order, since the others leave. It is rated all the same."""
     table = start(users, game, **settings)
-    for user in reversed(users[1:]):
-        services.leave_table(code=table.code, user=user)
+    with patch.object(outcomes, "TURNS_TO_BE_RATED", 0):
+        for user in reversed(users[1:]):
+            services.leave_table(code=table.code, user=user)
     return stored(table)
+
+
+def take_turns(table, users, count):
+    """That many whole turns of dice."""
+    for _ in range(count):
+        seat = table.to_act
+        while table.to_act == seat:
+            table = move(table, users, times=1)
+    return table
+
+
+def at_noon(matches):
+    """Puts matches that are not yet counted on one day, whenever the test runs."""
+    noon = datetime(2025, 1, 1, 12, tzinfo=UTC)
+    Match.objects.filter(pk__in=[match.pk for match in matches]).update(ended_at=noon)
+    return matches
 
 
 def figures(users):
@@ -53,6 +72,6 @@ def figures(users):
         "game", "wins", "losses", "draws", "totals", "bests"
     )
     ratings = Rating.objects.order_by("game", "season").values(
-        "game", "season", "mu", "sigma", "points", "matches", "wins"
+        "game", "season", "mu", "sigma", "points", "matches", "wins", "provisional"
     )
     return [(list(careers.filter(user=user)), list(ratings.filter(user=user))) for user in users]

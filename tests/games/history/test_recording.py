@@ -6,11 +6,12 @@ from games.accounts import services as accounts
 from games.accounts import signals
 from games.accounts import staff as accounts_staff
 from games.engine import commitment, registry
-from games.history import selectors
+from games.history import recording, selectors
 from games.history.models import Match, Participant, RatingLine
 from games.history.services import void_match
 from games.history.stats import ledger
 from games.tables import interventions, services
+from games.tables.decide import turns
 from games.tables.models import Table
 from tests.games.history.matches import figures, move, played, start, stored, walkover
 from tests.support.players import CARDS, DICE
@@ -47,6 +48,49 @@ def test_outcomes(people):
     ]
     level = stored(interventions.call_time(code=start(people[:2]).code))
     assert [player.outcome for player in level.participants.all()] == ["draw", "draw"]
+
+
+def test_a_shared_first_place_wins_unless_everyone_shares_it():
+    counted = [recording.outcome(*each) for each in [(1, [1, 1, 3]), (3, [1, 1, 3]), (1, [1, 1])]]
+    assert counted == ["win", "loss", "draw"]
+
+
+def test_a_stand_ins_win_is_its_owners_nowhere(people, clerk_client):
+    table = interventions.hand_to_bot(code=start(people[:2]).code, seat=0)
+    while not table.play.scores[0]:
+        if table.to_act:
+            roll = {"version": table.version, "move": {"type": "roll"}}
+            table = services.change(table.code, turns.player_move, user_id=people[1].pk, **roll)
+        else:
+            choice = table.game.default_move(table.play)
+            table = services.change(table.code, turns.bot_move, version=table.version, move=choice)
+    match = stored(interventions.call_time(code=table.code))
+
+    shown = clerk_client.get(f"/api/v1/matches/{match.uuid}/").json()
+    assert shown["result"]["ranks"] == [1, 2]
+    seats = [(seat["outcome"], seat["place"], seat["played_for"]) for seat in shown["seats"]]
+    assert seats == [("lost", 2, True), ("won", 1, False)]
+    assert [careers[0]["wins"] for careers, _ in figures(people[:2])] == [0, 1]
+    assert ",2,loss,no,yes" in clerk_client.get("/history/export/").getvalue().decode()
+    assert (
+        clerk_client.get(f"/api/v1/matches/{match.uuid}/verification/").json()["verdict"]
+        == "verified"
+    )
+    clerk_client.force_login(people[0])
+    for path in ("/history/", "/profile/"):
+        assert '<span class="outcome">Lost</span>' in clerk_client.get(path).text
+    places = clerk_client.get(match.get_absolute_url()).context["places"]
+    assert [player.name for player, _ in places] == ["Ben", "Ana"]
+
+
+def test_whoever_goes_after_being_eaten_has_lost_and_did_not_leave_early(people):
+    table = start(people[:3], CARDS)
+    while not table.play.eliminated:
+        table = move(table, people, times=1)
+    (eaten,) = table.play.eliminated
+    match = stored(move(services.leave_table(code=table.code, user=people[eaten]), people))
+    player = match.participants.get(seat=eaten)
+    assert (player.result, player.place, player.left, match.rated) == ("lost", 3, False, True)
 
 
 def test_recording_costs_a_move_few_statements(people):

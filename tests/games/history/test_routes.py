@@ -8,6 +8,7 @@ from games.engine import registry
 from games.history import api as routes
 from games.history.models import Match
 from games.history.stats import ledger
+from games.nights.models import Round
 from games.tables import services
 from tests.games.history.matches import move, played, start, stored, walkover
 from tests.support.players import CARDS, DICE, ok, refusal
@@ -29,6 +30,12 @@ def pages_of(match):
 
 def routes_of(match):
     return [f"/api/v1/matches/{match.uuid}/{route}" for route in ("", *SECRET_ROUTES)]
+
+
+def check_against(schema, path, answer):
+    promised = schema["paths"][f"/api/v1/{path}"]["get"]["responses"]["200"]
+    shape = promised["content"]["application/json"]["schema"]
+    jsonschema.Draft202012Validator(shape | {"components": schema["components"]}).validate(answer)
 
 
 def test_own_matches_come_newest_first_and_in_pages(api, people, monkeypatch):
@@ -117,13 +124,7 @@ def test_answers_fit_the_schema(api, people):
         table = move(start(people[:2], game), people, times=2)
         services.leave_table(code=table.code, user=people[1])
         for path in paths + [f"matches/{{id}}/{route}" for route in ("", *SECRET_ROUTES)]:
-            answer = schema["paths"][f"/api/v1/{path}"]["get"]["responses"]["200"]
-            shape = answer["content"]["application/json"]["schema"] | {
-                "components": schema["components"]
-            }
-            jsonschema.Draft202012Validator(shape).validate(
-                ok(ana.get(path.format(id=table.match_id, game=game)))
-            )
+            check_against(schema, path, ok(ana.get(path.format(id=table.match_id, game=game))))
 
 
 def test_a_match_stays_readable_when_its_game_is_gone(people, admin_client, monkeypatch):
@@ -144,6 +145,42 @@ def test_a_match_stays_readable_when_its_options_have_changed(people):
     match = walkover(people[:2])
     Match.objects.update(options={"retired_option": 3})
     assert "retired_option: 3" in browser().get(pages_of(match)[0]).text
+
+
+@pytest.mark.parametrize(("game", "gained"), [(DICE, "teams"), (CARDS, "skip_before_draw")])
+def test_stored_options_gain_the_default_of_an_option_that_is_new(api, people, clerk, game, gained):
+    host = api.signed_in_as(clerk)
+    night = ok(host.post("nights/", name="Friday"), 201)["code"]
+    for person in people[:2]:
+        ok(api.signed_in_as(person).post(f"nights/{night}/check-in/"))
+    ok(host.post(f"nights/{night}/rounds/", game=game), 201)
+    match = walkover(people[2:], game)
+    today = match.options
+    for model in (Match, Round):
+        model.objects.update(options={name: today[name] for name in today.keys() - {gained}})
+
+    schema = ok(host.get("schema/"))
+    for path, options_in in {
+        "matches/{id}/": lambda answer: answer["options"],
+        "matches/{id}/record/": lambda answer: answer["options"],
+        "nights/{code}/": lambda answer: answer["round"]["options"],
+    }.items():
+        answer = ok(host.get(path.format(id=match.uuid, code=night)))
+        assert options_in(answer) == today
+        check_against(schema, path, answer)
+        del options_in(answer)[gained]
+        with pytest.raises(jsonschema.ValidationError):
+            check_against(schema, path, answer)
+
+
+def test_pages_show_each_persons_avatar_and_mark_only_staff(people, clerk, client):
+    for user, avatar in ((people[0], 9), (clerk, 11)):
+        user.avatar = avatar
+        user.save()
+    match = walkover([people[0], clerk])
+    for path in ("/history/store/", "/leaderboard/", match.get_absolute_url()):
+        page = client.get(path).text
+        assert [page.count(each) for each in ("#seat-9", "#seat-11", "staff-mark")] == [1, 1, 1]
 
 
 def test_pages_make_a_fixed_number_of_queries(people, admin_client):
@@ -209,6 +246,7 @@ def test_staff_search_and_filter(people, clerk_client):
     dice, cards = walkover(people[:2]), walkover(people[1:], CARDS, night="BCDFGH")
     for query, expected in [
         ({"q": " aNa "}, [dice]),
+        ({"q": "ÁNÄ"}, [dice]),
         ({"q": "ben"}, [cards, dice]),
         ({"q": dice.table_id.lower()}, [dice]),
         ({"q": "bcd-fgh"}, [cards]),

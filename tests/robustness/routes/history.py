@@ -1,3 +1,5 @@
+from games.history.models import Rating
+from games.history.stats import ledger
 from tests.robustness.routes.rows import (
     SIGNED_IN_PAGE,
     STAFF,
@@ -15,6 +17,11 @@ from tests.robustness.routes.rows import (
 from tests.support.players import DICE
 
 SEASON = {"name": "Winter", "starts_on": "2020-12-01"}
+
+
+def furnish_rows(world):
+    ledger.finish()
+    world.values["rating_row"] = Rating.objects.filter(season="all").earliest("pk").pk
 
 
 API = routes(
@@ -52,6 +59,8 @@ ADMIN = routes(
     "/admin/",
     *model_pages("history/match", "{match_row}"),
     ("POST history/match/", admin(302), action("void", "{match_row}")),
+    *model_pages("history/rating", "{rating_row}"),
+    ("POST history/rating/", admin(302), action("unlist", "{rating_row}")),
     *model_pages("history/season", "{season_row}", add=200, delete=200),
     ("POST history/season/", admin(302), action("delete_selected", "{season_row}") | SURE),
     ("POST history/season/add/", admin(302), SEASON),

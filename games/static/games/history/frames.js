@@ -5,7 +5,7 @@ import { getAll } from "../js/api.js";
 /** One `{version, table, events}` for each step of the match, oldest first. */
 export async function loadFrames(match) {
   const stored = await getAll(`matches/${match.id}/replay/`);
-  let seats = match.seats.map((seat) => ({ ...seat, left: false, stand_in: false }));
+  let seats = match.seats.map((seat) => ({ ...seat, ...AT_THE_START }));
   let view = {};
   let hidden = null;
   let events = [];
@@ -13,7 +13,8 @@ export async function loadFrames(match) {
   stored.forEach((step, index) => {
     const last = index === stored.length - 1;
     seats = step.events.reduce(seatsAfter, seats);
-    events.push(...step.events);
+    if (last) seats = seats.map((seat) => withResult(seat, match.seats[seat.seat]));
+    events.push(...step.events.map((event) => withPlaces(event, match.seats)));
     // A pause or a renaming changes no picture, so it is told with the next step.
     if (!step.action && !last) return;
     if (step.view) [view, hidden] = [step.view, step.hidden ?? null];
@@ -33,6 +34,25 @@ export async function loadFrames(match) {
   });
   return frames;
 }
+
+const AT_THE_START = {
+  left: false,
+  stand_in: false,
+  outcome: null,
+  place: null,
+  played_for: false,
+};
+
+const withResult = (seat, { outcome, place, played_for }) => ({
+  ...seat,
+  outcome,
+  place,
+  played_for,
+});
+
+/** The log has the rules' ranks, which know nothing of who really played. */
+const withPlaces = (event, seats) =>
+  event.type === "finished" ? { ...event, ranks: seats.map(({ place }) => place) } : event;
 
 const SEAT_CHANGES = {
   left: { left: true },

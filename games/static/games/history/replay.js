@@ -23,7 +23,7 @@ async function boardFor(frames) {
   try {
     const module = await loadBoard(config.board.script);
     const trial = module.createBoard(h("div"), { mode: "replay", motion: false });
-    for (const { table } of [frames[0], frames.at(-1)]) trial.render(table);
+    for (const { table } of [frames[0], frames[frames.length - 1]]) trial.render(table);
     return { module, lines: narrate(module, frames) };
   } catch {
     document.head.append(h("link", { rel: "stylesheet", href: config.plain.style }));

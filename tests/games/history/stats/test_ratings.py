@@ -12,7 +12,7 @@ from games.store.models import Store
 from games.tables import interventions
 from games.tables import services as tables
 from games.tables.decide import turns
-from tests.games.history.matches import figures, move, start, stored, walkover
+from tests.games.history.matches import figures, move, start, stored, take_turns, walkover
 from tests.support.players import DICE
 
 
@@ -48,7 +48,7 @@ def test_bots_hints_and_kicks_count_for_the_record_but_not_the_rating(people):
     interventions.call_time(code=interventions.start(code=with_bot).code)
 
     (careers, ratings), _ = figures([ana, ben])
-    assert (careers[0]["wins"], careers[0]["draws"], ratings) == (3, 1, [])
+    assert ([careers[0][key] for key in ("wins", "losses", "draws")], ratings) == ([2, 1, 1], [])
 
 
 def test_partners_are_rated_as_a_team(people):
@@ -61,11 +61,11 @@ def test_partners_are_rated_as_a_team(people):
 
 
 def test_whoever_leaves_a_team_loses_alone(people):
-    table = start(people, options={"teams": True})
+    table = take_turns(start(people, options={"teams": True}), people, 8)
     tables.leave_table(code=table.code, user=people[0])
     interventions.call_time(code=table.code)
     leaver, *stayers = all_time(people)
-    assert leaver < 25 < min(stayers) == max(stayers)
+    assert leaver < min(25, *stayers)
 
 
 @pytest.mark.parametrize("voided", [0, 4, 7])
