@@ -1,0 +1,14 @@
+from django.urls import path
+
+from games.series import api
+
+urlpatterns = [
+    path("schedule/", api.ScheduleView.as_view()),
+    path("series/", api.AllSeriesView.as_view()),
+    path("series/<str:code>/", api.OneSeriesView.as_view()),
+    path("series/<str:code>/edit/", api.EditView.as_view()),
+    path("series/<str:code>/standings/", api.StandingsView.as_view()),
+    path("series/<str:code>/adjustments/", api.AdjustmentsView.as_view()),
+    path("series/<str:code>/attendance/", api.AttendanceView.as_view()),
+    path("series/<str:code>/exports/standings/", api.ExportView.as_view(), name="league-export"),
+]

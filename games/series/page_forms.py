@@ -1,0 +1,83 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.nights.autopilot.ready import PlanChoiceField, ready_plans
+from games.nights.models import MOST_PLAYERS, NIGHT_NAME_LENGTH, PRIZE_LENGTH, Night
+from games.nights.wire.serializers import validate_start
+from games.series import repeats
+from games.series.models import Series
+from games.series.wire.serializers import DAYS, MOST_BEST_NIGHTS
+from games.web.text import clean_text
+
+
+class SeriesForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=NIGHT_NAME_LENGTH, initial=_("Game Night"))
+    starts_at = forms.DateTimeField(
+        label=_("First night"),
+        validators=[validate_start],
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+    repeat = forms.ChoiceField(label=_("Repeat"), choices=Series.Repeat.choices)
+    until = forms.DateField(
+        label=_("Last day"),
+        help_text=_("The league ends then. Leave it empty to go on for ever."),
+        validators=DAYS,
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+        required=False,
+    )
+    where = forms.ChoiceField(label=_("Where"), choices=Night.Where.choices)
+    capacity = forms.IntegerField(
+        label=_("Places"),
+        help_text=_("Past this many, people wait for a place. Leave it empty for no limit."),
+        min_value=1,
+        max_value=MOST_PLAYERS,
+        required=False,
+    )
+    best_nights = forms.IntegerField(
+        label=_("Nights that count"),
+        help_text=_("Only this many of a player's best nights count. Leave it empty for all."),
+        min_value=1,
+        max_value=MOST_BEST_NIGHTS,
+        required=False,
+    )
+    prize = forms.CharField(label=_("Prize of the league"), max_length=PRIZE_LENGTH, required=False)
+
+    def __init__(self, data: Any = None, *, series: Series | None = None) -> None:
+        super().__init__(data)
+        self.fields["plan"] = PlanChoiceField(current=series.plan if series else None)
+        self.order_fields(["name", "starts_at", "repeat", "until", "plan"])
+        start = self.fields["starts_at"]
+        zone = {"zone": timezone.get_current_timezone_name()}
+        start.help_text = _("In the store's time zone, %(zone)s. Doors open an hour before.") % zone
+        if series:
+            start.label, start.initial = _("Next night"), next_regular_start(series)
+            kept = self.fields.keys() - {"starts_at", "plan"}
+            self.initial = {field: getattr(series, field) for field in kept}
+        else:
+            start.initial = timezone.localtime().replace(hour=19, minute=0) + timedelta(days=1)
+            self.fields["plan"].initial = ready_plans()[0].id
+
+    def clean_name(self) -> str:
+        return clean_text(self.cleaned_data["name"], max_length=NIGHT_NAME_LENGTH)
+
+    def clean_prize(self) -> str:
+        prize = self.cleaned_data["prize"]
+        return prize and clean_text(prize, max_length=PRIZE_LENGTH)
+
+    def changes(self) -> dict[str, Any]:
+        """A new rhythm counts from the night on the form; otherwise only a new start is one."""
+        changes = dict(self.cleaned_data)
+        if not {"starts_at", "repeat"} & set(self.changed_data):
+            del changes["starts_at"]
+        return changes
+
+
+def next_regular_start(series: Series) -> datetime:
+    """Whether or not that night was moved or cancelled."""
+    starts = map(series.start_on, repeats.days(series.first_day, series.repeat))
+    coming = next(start for start in starts if start > timezone.now())
+    return timezone.localtime(coming).replace(second=0, microsecond=0)

@@ -1,0 +1,41 @@
+"""What series do when something happens elsewhere."""
+
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+
+from games.nights import signals as nights
+from games.nights.models import Night
+from games.series import selectors, services
+from games.tables import signals as tables
+from games.web import jobs
+from games.web import signals as web
+
+SLOTS = {
+    "lobby": "series/slots/lobby.html",
+    "night": "series/slots/night.html",
+    "night_console": "series/slots/console.html",
+    "nights": "series/slots/nights.html",
+    "office": "series/slots/office.html",
+}
+
+jobs.every(seconds=30)(services.keep_schedule)
+
+
+@receiver(web.filling_slot)
+def _fill(*, slot: str, **kwargs: Any) -> str | None:
+    return SLOTS.get(slot)
+
+
+@receiver(tables.finding_code)
+def _find(*, code: str, **kwargs: Any) -> str | None:
+    series = selectors.get_series(code)
+    return series.get_absolute_url() if series else None
+
+
+@receiver(nights.ended)
+def _schedule_another(*, night: Night, **kwargs: Any) -> None:
+    if night.series:
+        # After the commit, since a series is locked before its nights.
+        transaction.on_commit(services.keep_schedule, robust=True)

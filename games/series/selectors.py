@@ -1,0 +1,58 @@
+"""Reads of series and of the schedule."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from games.nights.autopilot import state
+from games.nights.models import Night
+from games.nights.selectors import FORGOTTEN
+from games.series.models import Series
+from games.web import codes
+from games.web.address import Caller
+
+# For a night whose plan does not say.
+USUAL_LENGTH = timedelta(hours=3)
+
+
+def get_series(code: str) -> Series | None:
+    return Series.objects.filter(code=code).first()
+
+
+def find_series(typed_code: str, *, caller: Caller) -> Series:
+    return codes.look_up(typed_code, get_series, caller=caller)
+
+
+def running_series(now: datetime | None = None) -> QuerySet[Series]:
+    """A day's margin covers every time zone."""
+    yesterday = (now or timezone.now()).date() - timedelta(days=1)
+    return Series.objects.filter(Q(until=None) | Q(until__gte=yesterday)).order_by("pk")
+
+
+def upcoming(now: datetime | None = None) -> QuerySet[Night]:
+    """Soonest first. A night that nobody ended drops out; a cancelled one stays for its time."""
+    now = now or timezone.now()
+    is_open = Q(ended_at=None, starts_at__gt=now - FORGOTTEN)
+    is_marked = Q(cancelled=True, starts_at__gt=now - USUAL_LENGTH)
+    return Night.objects.filter(is_open | is_marked).order_by("starts_at", "pk")
+
+
+def schedule(series: Series | None = None) -> QuerySet[Night]:
+    listed = upcoming().filter(listed=True)
+    return listed.filter(series=series.code) if series else listed
+
+
+def next_night(series: Series) -> Night | None:
+    """The one that is open now, or else the next."""
+    return schedule(series).filter(cancelled=False).first()
+
+
+def is_over(series: Series) -> bool:
+    to_come = upcoming().filter(series=series.code, cancelled=False)
+    return series.until is not None and not to_come.exists()
+
+
+def expected_end(night: Night) -> datetime:
+    plan = state.plan_of(night)
+    return night.starts_at + ((plan and state.longest_run(plan)) or USUAL_LENGTH)

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django import template
+from django.utils import timezone
+
+from games.nights import selectors as nights
+from games.nights.models import Night
+from games.series import selectors
+from games.series.attendance import attendance
+from games.series.models import Series
+
+register = template.Library()
+
+SERIES_IN_OFFICE, NIGHTS_IN_OFFICE = 3, 4
+
+
+@register.simple_tag
+def next_in_schedule(user: Any) -> Night | None:
+    """The first night that the lobby does not show already."""
+    shown = [night.pk for night in nights.tonight(user.pk)]
+    coming = selectors.schedule().filter(cancelled=False, starts_at__gt=timezone.now())
+    return coming.exclude(pk__in=shown).first()
+
+
+@register.simple_tag
+def night_after(night: Night) -> Night | None:
+    """For one who opens the link of a series' night that is over."""
+    series = selectors.get_series(night.series) if night.series and night.ended_at else None
+    return selectors.next_night(series) if series else None
+
+
+@register.simple_tag
+def recent_attendance() -> list[dict[str, Any]]:
+    cards = []
+    for series in Series.objects.order_by("-pk")[:SERIES_IN_OFFICE]:
+        found = attendance(series)
+        recent, lapsed = found.nights[:NIGHTS_IN_OFFICE], len(found.stopped_coming)
+        cards.append({"series": series, "nights": recent, "lapsed": lapsed})
+    return cards

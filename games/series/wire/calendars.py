@@ -1,0 +1,66 @@
+"""Nights as iCalendar (RFC 5545)."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from icalendar import Calendar, Event
+
+from games.nights.models import Night
+from games.series.wire import snapshots
+from games.store.selectors import current_store
+
+REFRESH = timedelta(hours=1)
+
+
+def feed(name: str, nights: Iterable[Night]) -> HttpResponse:
+    """For a calendar program to subscribe to."""
+    calendar = _calendar(nights)
+    calendar.add("name", name)
+    calendar.add("x-wr-calname", name)
+    calendar.add("refresh-interval", REFRESH, parameters={"VALUE": "DURATION"})
+    return _response(calendar)
+
+
+def invitation(night: Night) -> HttpResponse:
+    """It has no name, or some programs would make a new calendar for the one event."""
+    response = _response(_calendar([night]))
+    response["Content-Disposition"] = content_disposition_header(True, f"{night.code}.ics") or ""
+    return response
+
+
+def _calendar(nights: Iterable[Night]) -> Calendar:
+    calendar, store_name = Calendar(), current_store().name
+    calendar.add("version", "2.0")
+    calendar.add("prodid", "-//Game Night//Schedule//EN")
+    calendar.add("method", "PUBLISH")
+    for night in nights:
+        calendar.add_component(_event(night, store_name))
+    return calendar
+
+
+def _event(night: Night, store_name: str) -> Event:
+    shown, event = snapshots.scheduled(night), Event()
+    # Without the server's address, which may change while the event stays the same.
+    event.add("uid", f"{night.code}@game-night")
+    event.add("sequence", night.sequence)
+    event.add("dtstamp", timezone.now())
+    if night.edited_at:
+        event.add("last-modified", night.edited_at)
+    event.add("dtstart", shown.starts_at)
+    event.add("dtend", max(shown.ends_at, shown.starts_at + timedelta(minutes=1)))
+    event.add("summary", night.name)
+    event.add("status", "CANCELLED" if night.cancelled else "CONFIRMED")
+    event.add("location", shown.join_url if night.where == "online" else store_name)
+    event.add("url", shown.join_url)
+    about = [_("Cancelled"), night.cancel_reason] if night.cancelled else []
+    about += [str(night.get_where_display()), shown.join_url]
+    event.add("description", "\n".join(filter(None, about)))
+    return event
+
+
+def _response(calendar: Calendar) -> HttpResponse:
+    return HttpResponse(calendar.to_ical(), content_type="text/calendar; charset=utf-8")

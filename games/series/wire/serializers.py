@@ -1,0 +1,43 @@
+"""The bodies that the series' routes take."""
+
+from datetime import date
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from rest_framework import serializers
+
+from games.nights.autopilot.plans import PlanField
+from games.nights.models import MOST_PLAYERS, NIGHT_NAME_LENGTH, PRIZE_LENGTH, Night
+from games.nights.wire.serializers import YEARS, StartField
+from games.series.models import Series
+from games.web.rest import CountField, TextField
+
+MOST_BEST_NIGHTS = 500
+DAYS = [MinValueValidator(date(YEARS[0], 1, 1)), MaxValueValidator(date(YEARS[-1], 12, 31))]
+
+
+class SeriesEditSerializer(serializers.Serializer):
+    name = TextField(max_length=NIGHT_NAME_LENGTH, required=False)
+    starts_at = StartField(help_text="The nights repeat from this one on.")
+    repeat = serializers.ChoiceField(Series.Repeat.values, required=False)
+    until = serializers.DateField(
+        required=False, allow_null=True, validators=DAYS, help_text="No night is after this day."
+    )
+    best_nights = CountField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=MOST_BEST_NIGHTS,
+        help_text="How many of a player's nights count in the league. Null for all.",
+    )
+    capacity = CountField(required=False, allow_null=True, min_value=1, max_value=MOST_PLAYERS)
+    where = serializers.ChoiceField(Night.Where.values, required=False)
+    plan = PlanField(required=False)
+    prize = TextField(
+        max_length=PRIZE_LENGTH, required=False, allow_blank=True, help_text="Of the league."
+    )
+
+
+class NewSeriesSerializer(SeriesEditSerializer):
+    name = TextField(max_length=NIGHT_NAME_LENGTH)
+    starts_at = StartField(required=True, help_text="Its first night.")
+    repeat = serializers.ChoiceField(Series.Repeat.values)

@@ -1,0 +1,199 @@
+"""A series, its league and the schedule, as clients are told of them."""
+
+from datetime import date, datetime
+from typing import Literal
+
+import msgspec
+from django.urls import reverse
+from django.utils.dates import WEEKDAYS
+from django.utils.formats import time_format
+from django.utils.translation import gettext as _
+
+from games.nights.autopilot.state import Plan, read_plan
+from games.nights.models import Adjustment, Night
+from games.series import repeats, scoring, selectors
+from games.series.league import League
+from games.series.models import Series
+from games.web import address
+
+Where = Literal["shop", "online", "both"]
+
+
+class ScheduledNight(msgspec.Struct):
+    """`ends_at` is when its plan ends at the latest, or else three hours after its start."""
+
+    code: str
+    name: str
+    starts_at: datetime
+    ends_at: datetime
+    doors_open_at: datetime | None
+    series: str | None
+    status: Literal["open", "ended"]
+    cancelled: bool
+    cancel_reason: str
+    where: Where
+    capacity: int | None
+    join_url: str
+    calendar_url: str
+
+
+class LeagueStanding(msgspec.Struct):
+    """`points` are those of the best nights, and `nights` counts all that they played.
+
+    Ties go by `nights_won`, then `total_points`, then the matches won in `wins`.
+    """
+
+    name: str
+    points: int
+    rank: int
+    nights: int
+    nights_won: int
+    total_points: int
+    wins: int
+
+
+class LeagueResult(msgspec.Struct):
+    """`counts` is false for a night outside the player's best."""
+
+    night: str
+    starts_at: datetime
+    points: int
+    rank: int
+    counts: bool
+
+
+class LeaguePlayer(LeagueStanding):
+    results: list[LeagueResult]
+
+
+class LeagueAdjustment(msgspec.Struct):
+    night: str
+    starts_at: datetime
+    name: str
+    points: int
+    reason: str
+
+
+class SeriesSummary(msgspec.Struct):
+    """`rhythm` says in words when it meets, on the clock of `time_zone`."""
+
+    code: str
+    name: str
+    starts_at: datetime
+    repeat: Literal["weekly", "fortnightly", "monthly"]
+    rhythm: str
+    time_zone: str
+    until: date | None
+    best_nights: int | None
+    capacity: int | None
+    where: Where
+    plan: Plan | None
+    prize: str
+    join_url: str
+    calendar_url: str
+
+
+class SeriesView(SeriesSummary):
+    """`nights` are those in the schedule. `you` is the caller's part in the league."""
+
+    nights: list[ScheduledNight]
+    next: ScheduledNight | None
+    you: LeaguePlayer | None
+
+
+def scheduled(night: Night) -> ScheduledNight:
+    site = address.public_url()
+    return ScheduledNight(
+        code=night.code,
+        name=night.name,
+        starts_at=night.starts_at,
+        ends_at=selectors.expected_end(night),
+        doors_open_at=night.doors_open_at,
+        series=night.series or None,
+        status="ended" if night.ended_at else "open",
+        cancelled=night.cancelled,
+        cancel_reason=night.cancel_reason,
+        where=night.where,  # type: ignore[arg-type]
+        capacity=night.capacity,
+        join_url=site + night.get_absolute_url(),
+        calendar_url=site + reverse("night-calendar", args=[night.code]),
+    )
+
+
+def rhythm(series: Series) -> str:
+    if series.repeat == "monthly":
+        sentence = {
+            1: _("The first %(weekday)s of each month at %(time)s"),
+            2: _("The second %(weekday)s of each month at %(time)s"),
+            3: _("The third %(weekday)s of each month at %(time)s"),
+            4: _("The fourth %(weekday)s of each month at %(time)s"),
+            repeats.LAST: _("The last %(weekday)s of each month at %(time)s"),
+        }[repeats.week_of_month(series.first_day)]
+    elif series.repeat == "fortnightly":
+        sentence = _("Every other %(weekday)s at %(time)s")
+    else:
+        sentence = _("Every %(weekday)s at %(time)s")
+    weekday = WEEKDAYS[series.first_day.weekday()]
+    return sentence % {"weekday": weekday, "time": time_format(series.time)}
+
+
+def summary(series: Series) -> SeriesSummary:
+    site = address.public_url()
+    return SeriesSummary(
+        code=series.code,
+        name=series.name,
+        starts_at=series.start_on(series.first_day),
+        repeat=series.repeat,  # type: ignore[arg-type]
+        rhythm=rhythm(series),
+        time_zone=series.time_zone,
+        until=series.until,
+        best_nights=series.best_nights,
+        capacity=series.capacity,
+        where=series.where,  # type: ignore[arg-type]
+        plan=read_plan(series.plan),
+        prize=series.prize,
+        join_url=site + series.get_absolute_url(),
+        calendar_url=site + reverse("series-calendar", args=[series.code]),
+    )
+
+
+def describe(league: League, user_id: int | None) -> SeriesView:
+    nights = [scheduled(night) for night in selectors.schedule(league.series)]
+    return SeriesView(
+        **msgspec.structs.asdict(summary(league.series)),
+        nights=nights,
+        next=next((night for night in nights if not night.cancelled), None),
+        you=player(league, user_id),
+    )
+
+
+def standings(league: League) -> list[LeagueStanding]:
+    return [standing(league, entry) for entry in league.entries]
+
+
+def standing(league: League, entry: scoring.Entry) -> LeagueStanding:
+    return LeagueStanding(
+        name=league.names[entry.user_id],
+        points=entry.points,
+        rank=entry.rank,
+        nights=len(entry.results),
+        nights_won=entry.nights_won,
+        total_points=entry.total_points,
+        wins=entry.wins,
+    )
+
+
+def player(league: League, user_id: int | None) -> LeaguePlayer | None:
+    if (entry := league.entry_of(user_id)) is None:
+        return None
+    starts = {night.code: night.starts_at for night in league.nights}
+    results = [
+        LeagueResult(each.night, starts[each.night], each.points, each.rank, each in entry.counted)
+        for each in entry.results
+    ]
+    return LeaguePlayer(**msgspec.structs.asdict(standing(league, entry)), results=results)
+
+
+def adjustment(made: Adjustment) -> LeagueAdjustment:
+    night, name = made.attendee.night, made.attendee.user.display_name
+    return LeagueAdjustment(night.code, night.starts_at, name, made.points, made.reason)

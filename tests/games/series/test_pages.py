@@ -1,0 +1,74 @@
+import pytest
+
+from games.nights.autopilot.ready import ready_plans
+from games.series.models import Series
+
+FORM = {
+    "name": "Fright Friday",
+    "starts_at": "2031-01-24T19:00",
+    "repeat": "monthly",
+    "plan": "mixed",
+    "where": "shop",
+}
+
+
+def test_the_owners_form_makes_a_series_and_changes_it(owners_browser):
+    refused = owners_browser.post("/series/new/", FORM | {"until": "2031-01-25"})
+    assert list(refused.context["form"].errors) == ["until"]
+    made = owners_browser.post("/series/new/", FORM)
+    series = Series.objects.get()
+    assert made.url == f"/s/{series.code}/league/"
+    assert series.plan == ready_plans()[0].plan
+
+    # The next night is February's fourth Friday, which is also its last. Saving keeps "fourth".
+    path = f"/s/{series.code}/edit/"
+    assert 'value="2031-02-28T19:00"' in owners_browser.get(path).text
+    owners_browser.post(path, FORM | {"starts_at": "2031-02-28T19:00", "prize": "A golden brain"})
+    page = owners_browser.get(made.url).text
+    assert "The fourth Friday of each month at 7 p.m." in page
+    assert "A golden brain" in page
+
+
+def test_the_lobbys_box_takes_a_series_code(new_season, client):
+    season = new_season()
+    found = client.get("/join/", {"code": f"http://shop.test/s/{season.code}/"}, follow=True)
+    assert found.redirect_chain[-1][0] == f"/n/{season.night().code}/"
+    assert f"/n/{season.night().code}/night.ics" in found.text
+
+
+@pytest.mark.parametrize(
+    ("where", "wifi", "staff"), [("shop", 1, 1), ("both", 0, 1), ("online", 0, 0)]
+)
+def test_the_poster_follows_where_the_series_meets(new_season, client, where, wifi, staff):
+    season = new_season(where=where)
+    poster = client.get(f"/s/{season.code}/poster/").text
+    assert (poster.count("Wi-Fi."), poster.count("Ask the staff")) == (wifi, staff)
+    assert f'<b class="code">{season.code}</b>' in poster
+
+
+def test_one_tv_address_shows_each_night_and_the_league_between(new_season, client, clock):
+    season = new_season()
+    night = season.night()
+
+    def showing():
+        return client.get(f"/s/{season.code}/tv/").text.split('data-showing="')[1].split('"')[0]
+
+    assert showing() == "league"
+    clock.go_to("2031-02-21T23:00:00Z")
+    assert showing() == night.code
+    night.arrive("Ana", "Ben", "<i>Cy</i>").round()
+    night.act("announce", text="Pizza is here")
+    plain = client.get(f"/s/{season.code}/tv/?plain=1").text
+    for expected in (night.code, "Pizza is here", "Table", "&lt;i&gt;Cy", 'http-equiv="refresh"'):
+        assert expected in plain
+    assert "<script" not in plain
+
+    night.act_on("Ben", "adjust", points=7, reason="Best costume")
+    night.act("end")
+    clock.wait(minutes=14)
+    assert showing() == night.code
+    clock.wait(minutes=2)
+    assert showing() == "league"
+    plain = client.get(f"/s/{season.code}/tv/?plain=1").text
+    assert "<td>1</td><td><bdi>Ben</bdi></td><td>7</td>" in plain
+    assert season.code in plain
