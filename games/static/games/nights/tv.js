@@ -1,8 +1,12 @@
 // The big screen: /n/{code}/tv/.
 
+import { keepAwake } from "../js/awake.js";
 import { fill, h, pageData } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
 import { avatar } from "../js/players.js";
+import { serverNow, setServerTime } from "../js/socket.js";
+import { wireMute } from "../table/controls.js";
+import { countdownText } from "./countdown.js";
 import { watchNight } from "./feed.js";
 import {
   hasResults,
@@ -13,37 +17,45 @@ import {
   redraw,
   roundName,
   tableCard,
+  tableName,
 } from "./parts.js";
+import { createDirector, SHEET_MS } from "./tv_director.js";
+import { feature } from "./tv_feature.js";
+import { keepFresh } from "./tv_fresh.js";
 
 // More than fits is shown a sheet at a time.
-const SHEET_MS = 8000;
 const MOST_TABLES = 20;
 const MOST_NAMES = 80;
-const MOST_ROWS = 16;
-const MOST_ROWS_WITHOUT_QR = 22;
+const ROW_REM = 1.73;
+const TICK_MS = 500;
+const FRESH_MS = 20_000;
 
-const { code, boards } = pageData("night-config");
+const { code, boards, now: servedAt } = pageData("night-config");
 const modules = new Map();
+const choose = createDirector();
 let night = null;
 let live = [];
-let turn = 0;
+// Sheets take turns from this moment on.
+let firstSheetAt = 0;
 let cards = new Map();
 
 function sheet(items, most) {
   const count = Math.ceil(items.length / most) || 1;
   const size = Math.ceil(items.length / count);
-  const index = turn % count;
+  const index = Math.floor((performance.now() - firstSheetAt) / SHEET_MS) % count;
   return { shown: items.slice(index * size, (index + 1) * size), size, index, count };
 }
 
+const rem = () => Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+
 /** Chooses the columns in which cells of this size, in em, get the largest letters. */
 function fit(list, cells, { width, height, largest }) {
-  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const unit = rem();
   let best = { size: 0 };
   for (let columns = 1; columns <= Math.max(cells, 1); columns++) {
     const rows = Math.ceil(cells / columns) || 1;
     const room = Math.min(list.clientWidth / columns / width, list.clientHeight / rows / height);
-    const size = Math.min(room / rem, largest);
+    const size = Math.min(room / unit, largest);
     if (size > best.size) best = { columns, size };
   }
   list.style.setProperty("--columns", best.columns);
@@ -61,12 +73,16 @@ function boardOf(game) {
   return modules.get(game);
 }
 
-function liveCard(table, fresh) {
+/** A match in play, with enough of a snapshot for its board's `summary` and `stakes`. */
+function inPlay(table) {
   const now = live.find((each) => each.code === table.code);
+  return now && { ...table, ...now, result: null };
+}
+
+function liveCard(table, fresh) {
+  const now = inPlay(table);
   const summary = now && boardOf(table.game)?.summary;
-  const notes = table.seats.map((seat) =>
-    seat.left ? null : summary?.(seat.seat, { ...table, ...now, result: null }),
-  );
+  const notes = table.seats.map((seat) => (seat.left ? null : summary?.(seat.seat, now)));
   const key = JSON.stringify([table, notes, now?.to_act]);
   const card =
     cards.get(key) ?? tableCard(table, { note: ({ seat }) => notes[seat], toAct: now?.to_act });
@@ -95,29 +111,67 @@ function drawArrivals() {
   part("count").textContent = here.length ? hereCount(here.length) : gettext("Who will be first?");
   fit(part("names"), size, { width: 9, height: 2, largest: 2 });
   redraw(part("names"), shown, () =>
-    shown.map(({ player, name }) =>
-      h("li", { class: "line" }, avatar({ seat: player }), h("bdi", {}, name)),
+    shown.map((row) =>
+      h("li", { class: "line" }, avatar({ ...row, seat: row.player }), h("bdi", {}, row.name)),
     ),
   );
 }
 
 function drawStandings() {
-  const { shown, index, count } = sheet(
-    night.standings,
-    part("invite").hidden ? MOST_ROWS_WITHOUT_QR : MOST_ROWS,
-  );
+  const room = Math.floor(part("rows").clientHeight / (ROW_REM * rem()));
+  const { shown, index, count } = sheet(night.standings, Math.max(room, 1));
+  const finals = night.tables.filter((table) => table.is_final && table.status !== "voided");
+  const finalists = finals.flatMap(({ seats }) => seats.map(({ player }) => player));
   part("sheet").textContent =
     count > 1 ? interpolate(gettext("%(page)s of %(count)s"), { page: index + 1, count }) : "";
-  redraw(part("rows"), shown, () =>
-    shown.map(({ rank, name, points }) =>
+  redraw(part("rows"), [shown, finalists], () =>
+    shown.map(({ player, rank, name, points, final_place }) =>
       h(
         "li",
         { class: ["line", rank === 1 && "leader"] },
         h("span", { class: "rank num" }, rank),
         h("bdi", {}, name),
+        (final_place !== null || finalists.includes(player)) &&
+          h("span", { class: "tag warn" }, gettext("Final")),
         h("b", { class: "num" }, points),
       ),
     ),
+  );
+}
+
+function contender(table) {
+  const people = table.seats.filter((seat) => seat.player && !seat.stand_in && !seat.left);
+  const leader = night.standings.find((row) => people.some(({ player }) => player === row.player));
+  const stakes = boardOf(table.game).stakes?.(inPlay(table));
+  const about = { level: stakes?.level ?? 0, people: people.length, bestRank: leader?.rank ?? 1 };
+  return { code: table.code, final: table.is_final, table, text: stakes?.text, ...about };
+}
+
+/** Says whether a table is featured. */
+function drawFeature() {
+  const playing = night.tables.filter((each) => inPlay(each) && boardOf(each.game)).map(contender);
+  const seated = {
+    number: night.round?.number,
+    startedAt: Date.parse(night.round?.started_at),
+    sheets: Math.ceil(night.tables.length / MOST_TABLES),
+  };
+  // While a round is a draft, people are looking for their seats.
+  const chosen = choose(night.round?.status === "draft" ? [] : playing, seated, serverNow());
+  const now = playing.find((each) => each.code === chosen);
+  if (now) part("feature-name").textContent = tableName(now.table);
+  part("stakes").textContent = now?.text ?? "";
+  part("stakes").hidden = !now?.text;
+  part("feature").hidden = !chosen;
+  feature(chosen, now && boardOf(now.table.game));
+  return chosen !== null;
+}
+
+function drawCountdown() {
+  const text = countdownText(night);
+  const pieces = text.split(/(\d+(?::\d\d)+)/);
+  part("countdown").hidden = !text;
+  redraw(part("countdown"), text, () =>
+    pieces.map((piece, index) => (index % 2 ? h("b", { class: "num" }, piece) : piece)),
   );
 }
 
@@ -130,37 +184,42 @@ function roundLine(ended) {
 
 function draw() {
   if (!night) return;
+  const featured = drawFeature();
   const ended = night.status === "ended";
   const seated = !ended && night.tables.length > 0;
+  const scene = featured ? "feature" : ended ? "podium" : seated ? "tables" : "arrivals";
   part("name").textContent = night.name;
   part("round").textContent = seated ? roundName(night.round) : "";
   fill(part("progress"), roundLine(ended));
-  part("arrivals").hidden = ended || seated;
-  part("tables").hidden = !seated;
+  for (const each of ["arrivals", "tables", "podium"]) part(each).hidden = each !== scene;
+  const notice = night.cancelled ? night.cancel_reason : night.announcement;
+  redraw(part("announcement"), notice, () => h("bdi", {}, notice));
+  part("announcement").hidden = !notice;
   part("invite").hidden = ended;
-  part("podium").hidden = !ended;
-  part("standings").hidden = !hasResults(night);
-  if (ended) redraw(part("podium"), night.standings, () => podium(night));
-  else if (seated) drawTables();
-  else drawArrivals();
+  part("standings").hidden = !hasResults(night) && !featured;
+  part("side").hidden = ended && !notice && part("standings").hidden;
+  part("side").classList.toggle("wide", scene === "arrivals");
+  part("side").classList.toggle("crowded", !part("standings").hidden || !!notice);
+  drawCountdown();
+  if (scene === "podium")
+    redraw(part("podium"), [night.standings, night.prize], () => podium(night));
+  if (scene === "tables") drawTables();
+  if (scene === "arrivals") drawArrivals();
   drawStandings();
 }
 
-async function stayAwake() {
-  if (!document.hidden) await navigator.wakeLock?.request().catch(() => {});
-}
-
-document.addEventListener("visibilitychange", stayAwake);
-stayAwake();
-setInterval(() => {
-  turn++;
-  draw();
-}, SHEET_MS);
+setServerTime(servedAt);
+keepAwake();
+keepFresh(FRESH_MS);
+wireMute(part("mute"));
+setInterval(draw, TICK_MS);
 watchNight(
   code,
   (latest, moments) => {
     // New standings, and the podium, begin with the leaders.
-    if (latest.status !== night?.status || latest.round?.status !== night?.round?.status) turn = 0;
+    if (latest.status !== night?.status || latest.round?.status !== night?.round?.status) {
+      firstSheetAt = performance.now();
+    }
     [night, live] = [latest, moments];
     draw();
   },
