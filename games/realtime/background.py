@@ -66,6 +66,8 @@ class Batcher:
                     await self._work(keys)
                 except problems.Problem:
                     logger.debug("Left to the next heartbeat.", exc_info=True)
+                except Exception:
+                    logger.exception("Some background work failed. What came after it goes on.")
         finally:
             self._running = False
 

@@ -8,9 +8,11 @@ import logging
 import uuid
 from collections import deque
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 from channels.layers import get_channel_layer
+from django.utils import timezone
 
 from games.realtime import background
 
@@ -20,6 +22,9 @@ GROUP = "processes"
 PROCESS = uuid.uuid4().hex
 RETRY_SECONDS = 1
 SEND_TIMEOUT_SECONDS = 2
+
+# When hints were last known to be lost.
+failed_at: datetime | None = None
 
 _layer: Any = None
 _handlers: dict[str, Callable[..., None]] = {}
@@ -51,7 +56,7 @@ async def _send(_: set[Any]) -> None:
         async with asyncio.timeout(SEND_TIMEOUT_SECONDS):
             await _layer.group_send(GROUP, {"type": "hints", "from": PROCESS, "hints": hints})
     except Exception as error:
-        logger.warning("Cannot reach the other processes: %r", error)
+        _note_failure("Cannot reach the other processes: %r", error)
 
 
 async def _listen() -> None:
@@ -59,12 +64,19 @@ async def _listen() -> None:
         try:
             channel = await _layer.new_channel()
             await _layer.group_add(GROUP, channel)
+            publish("hello")
             while True:
                 _dispatch(await _layer.receive(channel))
         except Exception as error:
-            logger.warning("Cannot hear the other processes: %r", error)
+            _note_failure("Cannot hear the other processes: %r", error)
             await _layer.flush()
             await asyncio.sleep(RETRY_SECONDS)
+
+
+def _note_failure(message: str, error: Exception) -> None:
+    global failed_at
+    failed_at = timezone.now()
+    logger.warning(message, error)
 
 
 def _dispatch(message: dict[str, Any]) -> None:

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games.realtime import background, bus, feeds, messages, signals, sockets
+from games.realtime import background, bus, feeds, messages, naps, signals, sockets
 from games.web import jobs
 from games.web.database import batches
 from games.web.problems import Problem
@@ -32,7 +32,9 @@ def start() -> None:
     _loop = asyncio.get_running_loop()
     bus.on("feed", feeds.refresh)
     bus.on("revoked", _revoked.add)
+    bus.on("reconnect", sockets.ask_to_reconnect)
     bus.start()
+    naps.start()
     signals.starting.send(None)
     jobs.start()
     background.spawn(_beat())
@@ -75,6 +77,12 @@ def revoke(device_id: int) -> None:
     transaction.on_commit(partial(call_soon, everywhere, "revoked", _revoked.add, device_id))
 
 
+def reconnect(user_id: int) -> None:
+    """Once the current transaction commits, has a person's sockets sign in afresh."""
+    hint = partial(call_soon, everywhere, "reconnect", sockets.ask_to_reconnect, user_id)
+    transaction.on_commit(hint)
+
+
 def _run_calls() -> None:
     global _calls_scheduled
     _calls_scheduled = False
@@ -94,11 +102,13 @@ async def _beat() -> None:
         if healing is None or healing.done():
             healing = background.spawn(_heal())
         await asyncio.sleep(0.1 * settings.HEARTBEAT_SECONDS)
-        await _send_heartbeats()
+        # As a task of its own, so that no failure ends the beat.
+        await asyncio.wait([background.spawn(_send_heartbeats())])
 
 
 async def _heal() -> None:
     feeds.refresh_all()
+    bus.publish("ping")  # Nobody answers it, but it shows whether the bus works.
     try:
         await asyncio.gather(sockets.close_signed_out(), signals.healing.asend(None))
     except Problem:

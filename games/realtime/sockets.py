@@ -74,11 +74,17 @@ class Socket(AsyncWebsocketConsumer):
             self._uncount()
 
     def push(self, text: str) -> None:
-        """Queues a message, in order, without waiting for the reader."""
+        """Queues a message, in order, without waiting for the reader. It never raises."""
         if self.closing:
             return
         if self._send_now:
-            return self._send_now(text)
+            try:
+                self._send_now(text)
+            except Exception:
+                # The rest of the room must still be told, and this client must know of its gap.
+                logger.exception("A socket is closed, since a message could not be sent to it.")
+                self.hang_up(messages.UNAVAILABLE)
+            return
         self._unsent += len(text)
         if self._unsent > limits.UNSENT_BYTES:
             self.hang_up(messages.OVER_LIMIT)
@@ -157,8 +163,19 @@ class Socket(AsyncWebsocketConsumer):
                 await self.base_send(frame)
         except (OSError, RuntimeError):  # How ASGI servers say that the client has gone.
             self.closing = True
-        finally:
+        except Exception:
+            logger.exception("A socket is closed, since a message could not be sent to it.")
             self._outbox = None
+            self.hang_up(messages.UNAVAILABLE)
+        finally:
+            if self._outbox is outbox:
+                self._outbox = None
+
+
+def ask_to_reconnect(user_id: int) -> None:
+    for socket in open_sockets:
+        if socket.identity.caller.user_id == user_id:
+            socket.hang_up(messages.UNAVAILABLE)
 
 
 async def close_signed_out(device_ids: set[int] | None = None) -> None:

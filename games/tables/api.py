@@ -1,6 +1,7 @@
 """The tables' routes. They only translate; `services` decides."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -13,9 +14,9 @@ from rest_framework.views import APIView
 
 from games.accounts.access.authentication import signed_in_user
 from games.engine import registry
-from games.tables import advice, selectors, services
+from games.tables import absence, advice, blocks, selectors, services
 from games.tables.decide.state import TableState, decode_table
-from games.tables.live import delivery, talk
+from games.tables.live import presence, talk
 from games.tables.wire import catalogue, serializers, snapshots
 from games.tables.wire.snapshots import Snapshot, TableRendering
 from games.web import address, problems
@@ -26,11 +27,15 @@ STEPS_PER_PAGE = 500
 
 
 def snapshot_response(request: Request, table: TableState, *, status: int = 200) -> Response:
+    if not presence.is_present(table.code, request.user.pk):  # They have only just sat down.
+        absence.note_request(table, request.user.pk)
     return Response(msgspec.Raw(TableRendering(table).for_reader(request.user.pk)), status=status)
 
 
 def find_table(request: Request, code: str) -> TableState:
-    return selectors.find_table(code, caller=address.caller(request))
+    table = selectors.find_table(code, caller=address.caller(request))
+    absence.note_request(table, request.user.pk)
+    return table
 
 
 class GamesView(APIView):
@@ -80,6 +85,58 @@ class MyTablesView(APIView):
         user_id = signed_in_user(request).pk
         rows = selectors.tables_of(user_id).only("state")
         return paged(request, rows, lambda r: snapshots.my_table(decode_table(r.state), user_id))
+
+
+class ClearTablesView(APIView):
+    @extend_schema(operation_id="clear_my_tables", request=None, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Leaves every table of the caller's whose match is over."""
+        services.clear_finished(user=signed_in_user(request))
+        return Response(status=204)
+
+
+class QuickMatchView(APIView):
+    @extend_schema(operation_id="quick_match", request=None, responses={200: component(Snapshot)})
+    def post(self, request: Request, slug: str) -> Response:
+        """Seats the caller with whoever else is looking. Asking again changes nothing."""
+        if slug.strip().lower() not in registry.slugs():
+            raise problems.not_found()
+        table = services.quick_match(user=signed_in_user(request), game=slug)
+        absence.note_request(table, request.user.pk)
+        return snapshot_response(request, table)
+
+
+class BlockView(APIView):
+    @extend_schema(
+        operation_id="block", request=serializers.NewBlockSerializer, responses={204: None}
+    )
+    def post(self, request: Request, code: str) -> Response:
+        """That person cannot join tables that the caller hosts, and is no longer heard."""
+        body = validated(serializers.NewBlockSerializer, request.data)
+        blocks.block(table=find_table(request, code), user=signed_in_user(request), **body)
+        return Response(status=204)
+
+
+class MyBlocksView(APIView):
+    @extend_schema(
+        operation_id="list_my_blocks",
+        parameters=[PageQuery],
+        responses={200: page_of(snapshots.BlockedPerson)},
+    )
+    def get(self, request: Request) -> Response:
+        return paged(
+            request,
+            blocks.listed(signed_in_user(request)),
+            lambda row: snapshots.BlockedPerson(row.pk, row.blocked.display_name, row.created_at),
+        )
+
+
+class UndoBlockView(APIView):
+    @extend_schema(operation_id="undo_block", request=None, responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Undoing it again changes nothing."""
+        blocks.undo(user=signed_in_user(request), block_id=id)
+        return Response(status=204)
 
 
 class TableView(APIView):
@@ -162,7 +219,7 @@ def talk_view(speak: Callable[..., msgspec.Struct], about: str, body: type[Seria
         def post(self, request: Request, code: str) -> Response:
             arguments = validated(body, request.data)
             table = find_table(request, code)
-            delivery.tell(table.code, speak(table, caller=address.caller(request), **arguments))
+            talk.pass_on(partial(speak, **arguments), table, caller=address.caller(request))
             return Response(status=204)
 
     return TalkView.as_view()

@@ -18,6 +18,23 @@ table_patterns = [
             serializers.LeaveSerializer,
         ),
     ),
+    path(
+        "edit/",
+        action_view(
+            services.edit_table,
+            "Host only, while the table waits.",
+            serializers.EditTableSerializer,
+        ),
+    ),
+    path(
+        "claim/",
+        action_view(
+            services.claim,
+            "Goes on without the person whom the table waits for: see the snapshot's `claim`.",
+            serializers.TableClaimSerializer,
+        ),
+    ),
+    path("block/", api.BlockView.as_view()),
     path("return/", action_view(services.come_back, "Takes a seat back from its stand-in bot.")),
     path(
         "companions/",
@@ -37,7 +54,14 @@ table_patterns = [
         ),
     ),
     path("start/", action_view(services.start_match, "Host only.", serializers.StartSerializer)),
-    path("rematch/", action_view(services.rematch, "Host only. Starts at once, without leavers.")),
+    path(
+        "rematch/",
+        action_view(
+            services.rematch,
+            "Host only. Starts at once, without leavers.",
+            serializers.AtVersionSerializer,
+        ),
+    ),
     path("reopen/", action_view(services.reopen, "Host only. After a match, lets others join.")),
     path(
         "moves/",
@@ -56,8 +80,12 @@ table_patterns = [
 
 urlpatterns = [
     path("games/", api.GamesView.as_view()),
+    path("games/<str:slug>/quick-match/", api.QuickMatchView.as_view()),
     path("reactions/", api.ReactionsView.as_view()),
     path("me/tables/", api.MyTablesView.as_view()),
+    path("me/tables/clear/", api.ClearTablesView.as_view()),
+    path("me/blocks/", api.MyBlocksView.as_view()),
+    path("me/blocks/<int:id>/undo/", api.UndoBlockView.as_view()),
     path("tables/", api.TablesView.as_view()),
     path("tables/<str:code>/", include(table_patterns)),
 ]

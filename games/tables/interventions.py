@@ -3,11 +3,12 @@
 Inside a transaction these commit together with it, and players hear of them only then.
 """
 
-from games.tables import selectors
-from games.tables.decide import seating, turns
+from games.accounts.models import User
+from games.tables import absence, selectors
+from games.tables.decide import claims, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState
-from games.tables.services import change
+from games.tables.services import change, seat_for
 from games.web.text import clean_name
 
 
@@ -25,6 +26,15 @@ def hand_to_bot(*, code: str, seat: int) -> TableState:
     def decide(draft: Draft) -> None:
         seating.require_seat(draft.table, seat)
         turns.hand_to_bot(draft, seat)
+
+    return change(code, decide)
+
+
+def claim(*, code: str) -> TableState:
+    """Lets a bot stand in if a player could claim that now, and otherwise does nothing."""
+
+    def decide(draft: Draft) -> None:
+        claims.stand_in(draft, sightings=absence.sightings(code, draft.now))
 
     return change(code, decide)
 
@@ -48,6 +58,29 @@ def rename_person(*, user_id: int, name: str) -> None:
 
     for code in sorted(selectors.codes_of(user_id)):
         change(code, decide)
+
+
+def follow_account(user: User) -> None:
+    """Shows a person as their account now does, at the open tables where they sit."""
+    seat = seat_for(user)
+    for code in sorted(selectors.codes_of(user.pk)):
+        show_person(
+            code=code, user_id=user.pk, name=seat.name, avatar=seat.avatar, staff=seat.staff
+        )
+
+
+def show_person(
+    *, code: str, user_id: int, name: str, avatar: int | None = None, staff: bool = False
+) -> TableState:
+    def decide(draft: Draft) -> None:
+        for number, seat in enumerate(draft.table.seats):
+            if seat.user_id == user_id:
+                seating.rename(draft, seat=number, name=clean_name(name))
+                if (seat.avatar, seat.staff) != (avatar, staff):
+                    draft.set_seat(number, avatar=avatar, staff=staff)
+                    draft.changed = True
+
+    return change(code, decide)
 
 
 def call_time(*, code: str) -> TableState:

@@ -87,3 +87,43 @@ class Step(models.Model):
 
     def __str__(self) -> str:
         return f"{self.table_id} v{self.version}"
+
+
+class QuickQueue(models.Model):
+    """Its row is the lock that lets one person at a time look for a game's quick match."""
+
+    game = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.game
+
+
+class Block(models.Model):
+    blocker = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+", db_index=False
+    )
+    blocked = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["blocker", "blocked"], name="one_block")]
+
+    def __str__(self) -> str:
+        return f"{self.blocker_id} blocks {self.blocked_id}"
+
+
+class ChatLine(models.Model):
+    """One of an open table's last few lines, as it was typed, for a report to quote."""
+
+    table = models.ForeignKey(Table, to_field="code", on_delete=models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
+    name = models.CharField(max_length=limits.NAME_LENGTH)
+    # None for a spectator.
+    seat = models.PositiveSmallIntegerField(null=True)
+    text = models.CharField(max_length=limits.CHAT_LENGTH)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.name} at {self.table_id}"

@@ -2,28 +2,27 @@
 
 from typing import Any
 
-import msgspec
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
-from msgspec.structs import replace
+from django.utils.translation import gettext as _
 
 from games.accounts import signals as accounts
 from games.accounts.models import User
-from games.engine import registry
 from games.realtime import background, runtime
 from games.realtime import signals as realtime
-from games.tables import interventions, scheduler, selectors, services, signals
+from games.tables import blocks, interventions, persons, scheduler, selectors, signals
 from games.tables.commit import writer
 from games.tables.commit.sql import Commit
-from games.tables.decide.state import decode_shell
-from games.tables.live import delivery, rooms
-from games.tables.models import Place, Table
+from games.tables.live import delivery, presence, rooms
+from games.tables.models import ChatLine, Place
+from games.web import jobs
 
 
 @receiver(realtime.starting)
 def start(**kwargs: Any) -> None:
     delivery.listen()
+    background.spawn(rooms.watch_presence())
     writer.start()
     scheduler.start()
 
@@ -51,26 +50,48 @@ def deliver(*, commits: list[Commit], **kwargs: Any) -> None:
 
 @receiver(accounts.renamed)
 def follow_rename(*, user: User, **kwargs: Any) -> None:
-    interventions.rename_person(user_id=user.pk, name=user.display_name)
+    interventions.follow_account(user)
+
+
+@receiver(accounts.barred)
+def free_seats(*, user: User, **kwargs: Any) -> None:
+    persons.unseat(user.pk)
+
+
+@receiver(accounts.finding_shared_play)
+def sit_together(*, source: User, target: User, **kwargs: Any) -> bool:
+    return persons.sit_together(source, target)
+
+
+@receiver(accounts.counting_belongings)
+def count_tables(*, user: User, **kwargs: Any) -> dict[str, int]:
+    return {_("Open tables"): selectors.tables_of(user.pk).count()}
+
+
+@receiver(accounts.merging)
+def merge(*, source: User, target: User, **kwargs: Any) -> None:
+    persons.merge(source, target)
+
+
+@receiver(accounts.exporting)
+def export(*, user: User, **kwargs: Any) -> dict[str, Any]:
+    """Not who has blocked them: that is the blocker's own business."""
+    lines = ChatLine.objects.filter(user=user).order_by("pk")
+    return {
+        "tables": selectors.codes_of(user.pk),
+        "blocks": list(blocks.listed(user).values("created_at", name=F("blocked__display_name"))),
+        "chat": list(lines.values("table", "text", "at")),
+    }
 
 
 @receiver(accounts.erasing)
 def erase(*, user: User, name: str, **kwargs: Any) -> None:
-    for code in sorted(selectors.codes_of(user.pk)):
-        services.remove_person(code=code, user_id=user.pk)
-    # Closed tables and leavers' seats keep a name but no place. Erasing is rare, so it scans.
-    named = Table.objects.filter(state__contains=f'"user_id":{user.pk},').order_by("code")
-    for row in named.select_for_update(no_key=True):
-        table = decode_shell(row.state)
-        theirs = [number for number, seat in enumerate(table.seats) if seat.user_id == user.pk]
-        if table.status != "closed" and table.slug in registry.slugs():
-            for number in theirs:
-                interventions.rename_seat(code=row.code, seat=number, name=name)
-        else:
-            # Nobody can be playing here, and the game may no longer be able to read the table.
-            seats = [replace(s, name=name) if n in theirs else s for n, s in enumerate(table.seats)]
-            row.state = msgspec.json.encode(replace(table, seats=tuple(seats))).decode()
-            row.save(update_fields=["state"])
+    persons.erase(user, name)
+
+
+@jobs.every(seconds=600)
+def forget_long_gone() -> None:
+    presence.forget_long_gone()
 
 
 @receiver(accounts.listing_participants)

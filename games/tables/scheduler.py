@@ -11,10 +11,11 @@ from functools import partial
 from django.db import connection
 from django.utils import timezone
 
+from games.realtime import naps
 from games.tables import advice, services
 from games.tables.commit import writer
 from games.tables.commit.changes import Request
-from games.tables.decide import turns
+from games.tables.decide import claims, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState, decode_table, idle_time
 from games.tables.models import Table
@@ -31,13 +32,18 @@ _stopping = threading.Event()
 _thread: threading.Thread | None = None
 
 
-def run_due(now: datetime | None = None) -> int:
-    """Acts once on each table that is due, and says how many were."""
+def run_due(now: datetime | None = None, *, awake_since: datetime | None = None) -> int:
+    """Acts once on each table that is due, and says how many were. It stops at a nap."""
+    awake_since = awake_since or naps.awake_since()
     due = Table.objects.playable().filter(due_at__lte=now or timezone.now()).order_by("due_at")
     rows = list(due.values_list("code", "version", "state", "seen_at")[:BATCH])
     for code, version, state, seen_at in rows:
+        # Read first, so that a nap after this check cannot run a clock out.
+        checked_at = now or timezone.now()
+        if naps.awake_since() != awake_since:
+            break
         try:
-            _act(decode_table(state), seen_at, now)
+            _act(decode_table(state), seen_at, now, checked_at)
         except Exception as error:
             if is_outage(error):
                 raise
@@ -85,16 +91,28 @@ def stop() -> None:
         _thread.join()
 
 
-def _act(table: TableState, seen_at: datetime, now: datetime | None) -> None:
+def _act(table: TableState, seen_at: datetime, now: datetime | None, checked_at: datetime) -> None:
     if table.bot_due:
         decide = partial(turns.bot_move, version=table.version, move=advice.bot_choice(table))
         writer.run(Request(table.code, decide, is_move=True, now=now))
     elif table.deadline:
-        writer.run(Request(table.code, turns.time_out, now=now))
-    elif (closes_at := seen_at + idle_time()) > (now or timezone.now()):
+        writer.run(Request(table.code, partial(_time_out, by=checked_at), now=now))
+    elif table.starts_at:
+        writer.run(Request(table.code, seating.start_if_ready, now=now))
+    elif (closes_at := _closes_at(seen_at)) > checked_at:
         _postpone(table.code, table.version, closes_at)
     else:
         writer.run(Request(table.code, partial(_close_idle, version=table.version), now=now))
+
+
+def _time_out(draft: Draft, *, by: datetime) -> None:
+    if draft.table.deadline is not None and draft.table.deadline <= by:
+        turns.time_out(draft)
+
+
+def _closes_at(seen_at: datetime) -> datetime:
+    """After the server was away, players have time to come back before their table is closed."""
+    return max(seen_at + idle_time(), naps.awake_since() + min(idle_time(), claims.absent_time()))
 
 
 def _close_idle(draft: Draft, *, version: int) -> None:
@@ -114,19 +132,20 @@ def _seconds_until_due() -> float:
 
 
 def _work() -> None:
-    was_away = True
+    # The waking after which clocks were last reset. None if they must be anyway.
+    reset_for = None
     while not _stopping.is_set():
         _wake.clear()
         try:
-            if was_away:
+            if reset_for != (awake_since := naps.awake_since()):
                 reset_clocks()
-                was_away = False
+                reset_for = awake_since
             if (wait := _seconds_until_due()) == 0:
-                run_due()
+                run_due(awake_since=awake_since)
         except Exception as error:
             logger.error("Clocks and bots are waiting: %s", error, exc_info=not is_outage(error))
             drop_broken_connection()
-            was_away = was_away or is_outage(error)
+            reset_for = None if is_outage(error) else reset_for
             _stopping.wait(LONGEST_SLEEP)
         else:
             _wake.wait(wait)

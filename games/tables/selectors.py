@@ -57,6 +57,12 @@ def lobby_tables() -> list[TableState]:
     return found + states(public_tables(status="playing").order_by("-pk")[:LOBBY_SIZE])
 
 
+def gathering(game: str) -> list[TableState]:
+    """The quick matches that still wait for players, oldest first."""
+    rows = public_tables(game=game, status="waiting").filter(state__contains='"quick":true')
+    return states(rows.order_by("pk"))
+
+
 def tables_of(user_id: int) -> QuerySet[Table]:
     return Table.objects.playable().filter(places__user_id=user_id)
 

@@ -1,6 +1,7 @@
 """What players do at tables. Each takes a table's exact code, and returns its new state."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -9,20 +10,26 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games.accounts.access.door import require_admitted
 from games.accounts.models import User
-from games.engine import codec, new_seed, registry
+from games.engine import new_seed, registry
 from games.engine.game import AnyGame
-from games.tables import selectors
+from games.store.names import allowed_name
+from games.tables import absence, blocks, selectors
 from games.tables.commit import changes, writer
 from games.tables.commit.changes import Request
-from games.tables.decide import events, seating, turns
+from games.tables.decide import arranging, claims, events, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import Seat, TableState, Visibility
-from games.tables.models import Place, Table
+from games.tables.models import Place, QuickQueue, Table
 from games.web import codes, limits, problems
-from games.web.text import clean_name
+from games.web.problems import Problem
 
-SHORTEST_CLOCK, LONGEST_CLOCK = 5, 600
+SHORTEST_CLOCK, LONGEST_CLOCK = arranging.SHORTEST_CLOCK, arranging.LONGEST_CLOCK
+parse_options = arranging.parse_options
+
+# Strangers want short waits between their turns.
+QUICK_SEATS, QUICK_CLOCK = 6, 30
 
 
 def change(code: str, decide: Callable[..., None], /, **arguments: Any) -> TableState:
@@ -39,7 +46,10 @@ def create_table(
     visibility: Visibility = "public",
     turn_seconds: int | None = None,
     practice: bool = False,
+    start_when_full: bool = False,
+    quick: bool = False,
 ) -> TableState:
+    require_admitted(user)
     _require_room_for_another_table(user)
     limits.NEW_TABLES_PER_USER.hit(user.pk)
     return open_table(
@@ -51,6 +61,8 @@ def create_table(
         visibility=visibility,
         turn_seconds=turn_seconds,
         practice=practice,
+        start_when_full=start_when_full,
+        quick=quick,
     )
 
 
@@ -65,17 +77,12 @@ def open_table(
     turn_seconds: int | None = None,
     practice: bool = False,
     night: str | None = None,
+    start_when_full: bool = False,
+    quick: bool = False,
 ) -> TableState:
     """A table with these seats taken. Without a host, only staff can start it."""
     rules = find_game(game)
     max_players = rules.max_players if max_players is None else max_players
-    if not max(rules.min_players, len(seats)) <= max_players <= rules.max_players:
-        span = {"fewest": rules.min_players, "most": rules.max_players}
-        raise problems.invalid("max_players", _("This game seats %(fewest)d to %(most)d.") % span)
-    if turn_seconds is not None and not SHORTEST_CLOCK <= turn_seconds <= LONGEST_CLOCK:
-        span = {"fewest": SHORTEST_CLOCK, "most": LONGEST_CLOCK}
-        detail = _("A clock runs for %(fewest)d to %(most)d seconds.") % span
-        raise problems.invalid("turn_seconds", detail)
     now = timezone.now()
     blank = TableState(
         code="",
@@ -86,6 +93,8 @@ def open_table(
         turn_seconds=turn_seconds,
         practice=practice,
         night=night,
+        start_when_full=start_when_full,
+        quick=quick,
         host_id=host_id,
         version=0,
         changed_at=now,
@@ -96,6 +105,7 @@ def open_table(
         draft.emit(events.Opened())
         for seat in seats:
             draft.add_seat(seat)
+        arranging.require_playable(draft.table)
         try:
             return changes.create(draft)
         except IntegrityError:
@@ -104,7 +114,8 @@ def open_table(
 
 
 def seat_for(user: User) -> Seat:
-    return Seat(user.display_name, user_id=user.pk, holder_id=user.pk)
+    staff = user.is_staff or user.is_superuser
+    return Seat(user.display_name, user.pk, user.pk, avatar=user.avatar, staff=staff)
 
 
 def find_game(slug: str) -> AnyGame:
@@ -115,20 +126,96 @@ def find_game(slug: str) -> AnyGame:
         raise problems.invalid("game", detail) from None
 
 
-def parse_options(game: AnyGame, options: dict[str, Any] | None) -> Any:
-    try:
-        return codec.parse_options(game, {} if options is None else options)
-    except msgspec.ValidationError as error:
-        raise problems.invalid("options", str(error)) from None
-
-
 def join_table(*, code: str, user: User) -> TableState:
+    require_admitted(user)
     _require_room_for_another_table(user, joining=code)
-    return change(code, seating.join, user_id=user.pk, name=user.display_name)
+    seat = seat_for(user)
+    return change(
+        code,
+        seating.join,
+        user_id=user.pk,
+        name=seat.name,
+        avatar=seat.avatar,
+        staff=seat.staff,
+        blocker_ids=blocks.blockers_of(user.pk),
+    )
 
 
-def add_companion(*, code: str, user: User, name: str) -> TableState:
-    return change(code, seating.add_companion, user_id=user.pk, name=clean_name(name))
+def quick_match(*, user: User, game: str) -> TableState:
+    """Seats the caller with whoever else is looking. Asking again changes nothing."""
+    require_admitted(user)
+    rules = find_game(game)
+    QuickQueue.objects.get_or_create(game=rules.slug)
+    with transaction.atomic():
+        QuickQueue.objects.select_for_update().get(game=rules.slug)
+        for table in selectors.states(selectors.tables_of(user.pk).filter(game=rules.slug)):
+            seat = table.seat_of(user.pk)
+            still_in = seat is not None and not table.is_beaten(seat)
+            if table.quick and table.status != "finished" and still_in:
+                return table
+        avoided = blocks.avoided_by(user.pk)
+        for table in selectors.gathering(rules.slug):
+            if _has_company(table, avoided):
+                # It may have started, or its host may have removed this person.
+                with suppress(Problem):
+                    return join_table(code=table.code, user=user)
+        seats = _quick_seats(rules)
+        return create_table(
+            user=user,
+            game=rules.slug,
+            max_players=seats,
+            turn_seconds=QUICK_CLOCK,
+            start_when_full=True,
+            quick=True,
+        )
+
+
+def _has_company(table: TableState, avoided: set[int]) -> bool:
+    people = {number: seat.user_id for number, seat in enumerate(table.seats) if seat.user_id}
+    anyone_here = not all(absence.is_absent(table, number) for number in people)
+    return anyone_here and avoided.isdisjoint(people.values())
+
+
+def _quick_seats(game: AnyGame) -> int:
+    sizes = range(game.min_players, game.max_players + 1)
+    fitting = [size for size in sizes if not game.seating_problem(game.options_type(), size)]
+    return min(fitting or sizes, key=lambda size: abs(size - QUICK_SEATS))
+
+
+def edit_table(*, code: str, user: User, version: int | None = None, **choices: Any) -> TableState:
+    return _as_host(code, user, partial(arranging.edit, **choices), version)
+
+
+def claim(
+    *, code: str, user: User, how: claims.How = "bot", version: int | None = None
+) -> TableState:
+    def decide(draft: Draft) -> None:
+        turns.held_seats(draft.table, user.pk)
+        turns.require_version(draft.table, version)
+        claims.claim(draft, user_id=user.pk, how=how, sightings=absence.sightings(code, draft.now))
+
+    return change(code, decide)
+
+
+def add_companion(*, code: str, user: User, name: str, version: int | None = None) -> TableState:
+    name = allowed_name(name)
+
+    def decide(draft: Draft) -> None:
+        turns.held_seats(draft.table, user.pk)
+        turns.require_version(draft.table, version)
+        seating.add_companion(draft, user_id=user.pk, name=name)
+
+    return change(code, decide)
+
+
+def clear_finished(*, user: User) -> None:
+    """Leaves each table whose match is over. No result changes."""
+    finished = selectors.tables_of(user.pk).filter(status="finished")
+    for code in list(finished.values_list("code", flat=True)):
+        with transaction.atomic():
+            # A rematch may have begun meanwhile, and leaving would forfeit it.
+            if selectors.locked_table(code).status == "finished":
+                remove_person(code=code, user_id=user.pk)
 
 
 def leave_table(*, code: str, user: User, companions: bool | None = None) -> TableState:
@@ -143,39 +230,48 @@ def leave_table(*, code: str, user: User, companions: bool | None = None) -> Tab
         return change(code, seating.leave_own_seat, user_id=user.pk)
 
 
-def remove_person(*, code: str, user_id: int, kicked: bool = False) -> TableState:
+def remove_person(
+    *, code: str, user_id: int, kicked: bool = False, reason: events.WhyGone | None = None
+) -> TableState:
     with transaction.atomic():
         while True:
-            table = change(code, seating.leave_one_seat, user_id=user_id, kicked=kicked)
+            table = change(
+                code, seating.leave_one_seat, user_id=user_id, kicked=kicked, reason=reason
+            )
             if table.status == "closed" or not table.held_by(user_id):
                 return table
 
 
-def kick(*, code: str, user: User, seat: int) -> TableState:
+def kick(*, code: str, user: User, seat: int, version: int | None = None) -> TableState:
     """The host removes anyone; anyone removes a companion from their own phone."""
     with transaction.atomic():
         table = selectors.locked_table(code)
         own_companion = seat in table.held_by(user.pk) and table.seats[seat].user_id is None
         if not own_companion:
             seating.require_host(table, user.pk)
+        turns.require_version(table, version)
         target = seating.require_seat(table, seat)
         if target.user_id == user.pk:
             raise problems.invalid("seat", _("That is your own seat. Leave instead."))
         if target.user_id is None:
             return change(code, seating.vacate, seat=seat, kicked=not own_companion)
+        if target.left:
+            return table
         return remove_person(code=code, user_id=target.user_id, kicked=True)
 
 
-def add_bot(*, code: str, user: User, level: str | None = None) -> TableState:
-    return _as_host(code, user, partial(seating.add_bot, level=level))
+def add_bot(
+    *, code: str, user: User, level: str | None = None, version: int | None = None
+) -> TableState:
+    return _as_host(code, user, partial(seating.add_bot, level=level), version)
 
 
 def start_match(*, code: str, user: User, first_seat: int | None = None) -> TableState:
     return _as_host(code, user, partial(seating.start, first_seat=first_seat))
 
 
-def rematch(*, code: str, user: User) -> TableState:
-    return _as_host(code, user, seating.rematch)
+def rematch(*, code: str, user: User, version: int | None = None) -> TableState:
+    return _as_host(code, user, seating.rematch, version)
 
 
 def reopen(*, code: str, user: User) -> TableState:
@@ -198,9 +294,12 @@ def make_move(
     return writer.run(request).table
 
 
-def _as_host(code: str, user: User, decide: Callable[[Draft], None]) -> TableState:
+def _as_host(
+    code: str, user: User, decide: Callable[[Draft], None], version: int | None = None
+) -> TableState:
     def checked(draft: Draft) -> None:
         seating.require_host(draft.table, user.pk)
+        turns.require_version(draft.table, version)
         decide(draft)
 
     return change(code, checked)

@@ -16,7 +16,7 @@ from games.tables.commit.sql import Commit, write
 from games.tables.decide import turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import Change, TableState, decode_table
-from games.tables.models import Place, Step, Table
+from games.tables.models import ChatLine, Place, Step, Table
 from games.web import problems
 
 
@@ -109,6 +109,10 @@ def _follow_up(change: Change) -> None:
     before, table = change.before, change.table
     if table.status != before.status:
         Table.objects.filter(code=table.code).update(status=table.status)
+        if table.status == "closed":
+            ChatLine.objects.filter(table_id=table.code).delete()
+    if table.visibility != before.visibility:
+        Table.objects.filter(code=table.code).update(public=table.visibility == "public")
     if table.seats is not before.seats or table.status == "closed":
         was, now = _people(before), _people(table)
         if was - now:

@@ -10,8 +10,11 @@ from msgspec.structs import replace
 from games.engine import Chance, Event, Setup, Transition
 from games.tables.decide import events
 from games.tables.decide.outcomes import Part
-from games.tables.decide.state import Action, Change, Seat, TableState
+from games.tables.decide.state import Action, Change, Notice, NoticeKind, Seat, TableState
 from games.web.text import distinct_name
+
+# Twice the largest table, since leavers' notices stay too.
+NOTICES_KEPT = 24
 
 
 class Draft:
@@ -23,6 +26,8 @@ class Draft:
         self.play = table.play
         self.equipment: dict[str, int] = {}
         self.restart_clock = False
+        # For a change that no event tells of.
+        self.changed = False
 
     def set(self, **fields: Any) -> None:
         self.table = replace(self.table, **fields)
@@ -39,7 +44,19 @@ class Draft:
     def add_seat(self, seat: Seat) -> None:
         self.emit(events.Joined(len(self.table.seats)))
         name = self.distinct_name(seat.name)
-        self.set(seats=(*self.table.seats, replace(seat, name=name)))
+        seat = replace(seat, name=name, held_since=self.now if seat.holder_id else None)
+        self.set(seats=(*self.table.seats, seat))
+
+    def notify(self, user_id: int | None, kind: NoticeKind) -> None:
+        if user_id is not None:
+            self.forget_notice(user_id)
+            moves = self.table.moves_made_for(user_id)
+            notice = Notice(user_id, kind, self.before.version + 1, moves)
+            self.set(notices=(*self.table.notices, notice)[-NOTICES_KEPT:])
+
+    def forget_notice(self, user_id: int) -> None:
+        if notices := self.table.notices:
+            self.set(notices=tuple(notice for notice in notices if notice.user_id != user_id))
 
     def distinct_name(self, wanted: str, *, for_seat: int | None = None) -> str:
         others = [seat.name for number, seat in enumerate(self.table.seats) if number != for_seat]
@@ -60,6 +77,7 @@ class Draft:
             first_seat=first_seat,
             steps=0,
             ranks=None,
+            starts_at=None,
             rated=not self.table.practice and all(seat.user_id for seat in seats),
         )
         self.equipment = equipment
@@ -86,18 +104,31 @@ class Draft:
 
     def close(self, reason: Literal["empty", "idle", "staff"]) -> None:
         # The log keeps the last view, so a closed table opens whatever becomes of the rules.
-        self.set(status="closed", play=None)
+        self.set(status="closed", play=None, starts_at=None)
         self.emit(events.Closed(reason))
 
     def change(self) -> Change | None:
         """The finished draft; None if nothing happened."""
-        if not self.events and self.action is None:
+        if not (self.events or self.changed) and self.action is None:
             return None
         deadline, bot_due = self._due_times()
         self.set(
-            version=self.before.version + 1, changed_at=self.now, deadline=deadline, bot_due=bot_due
+            version=self.before.version + 1,
+            changed_at=self.now,
+            deadline=deadline,
+            bot_due=bot_due,
+            waiting_since=self._waiting_since(),
         )
         return Change(self.before, self.table, self.events, self.action, self.play, self.equipment)
+
+    def _waiting_since(self) -> datetime | None:
+        before, table = self.before, self.table
+        if table.status != "playing":
+            return None
+        # It did not wait for a person while a bot was to move, or during a pause.
+        if self.restart_clock or before.bot_due or before.paused:
+            return self.now
+        return before.waiting_since or before.changed_at
 
     def _due_times(self) -> tuple[datetime | None, datetime | None]:
         table = self.table

@@ -4,6 +4,10 @@ from typing import Literal
 
 from games.engine import Event
 
+# Add no kinds here. A game may use any other tag, and clients know only the released ones.
+
+WhyGone = Literal["absent", "removed"]
+
 
 class TableEvent(Event, frozen=True):
     pass
@@ -23,6 +27,9 @@ class Joined(SeatEvent, frozen=True, tag="joined"):
 
 class Left(SeatEvent, frozen=True, tag="left"):
     """Before a match starts, the later seats then move up by one."""
+
+    # Only if they did not choose to.
+    reason: WhyGone | None = None
 
 
 class Kicked(SeatEvent, frozen=True, tag="kicked"):
@@ -64,7 +71,8 @@ class TimedOut(SeatEvent, frozen=True, tag="timed_out"):
 
 
 class BotTookOver(SeatEvent, frozen=True, tag="bot_took_over"):
-    pass
+    # Only if another player claimed the seat.
+    reason: Literal["absent", "slow"] | None = None
 
 
 class Returned(SeatEvent, frozen=True, tag="returned"):

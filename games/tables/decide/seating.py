@@ -1,6 +1,9 @@
 """Decisions about who sits where, and when a match starts. Each works on a draft."""
 
 import secrets
+from collections.abc import Collection
+from datetime import timedelta
+from typing import Any
 
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
@@ -12,6 +15,12 @@ from games.tables.decide.draft import Draft
 from games.tables.decide.state import Action, Seat, TableState
 from games.web import limits, problems
 from games.web.problems import Problem
+
+QUICK_COUNTDOWN = timedelta(seconds=20)
+# Within this time, the same companion's name from one phone is one person.
+DOUBLE_TAP = timedelta(seconds=10)
+
+_NO_STAND_IN: dict[str, Any] = {"stand_in": False, "stand_in_reason": None, "missed_clocks": 0}
 
 
 def require_host(table: TableState, user_id: int) -> None:
@@ -25,21 +34,43 @@ def require_seat(table: TableState, seat: int, *, field: str = "seat") -> Seat:
     return table.seats[seat]
 
 
-def join(draft: Draft, *, user_id: int, name: str) -> None:
+def join(
+    draft: Draft,
+    *,
+    user_id: int,
+    name: str,
+    avatar: int | None = None,
+    staff: bool = False,
+    blocker_ids: Collection[int] = (),
+) -> None:
     table = draft.table
     if table.seat_of(user_id) is not None:
         return
     if user_id in table.kicked_ids:
         raise Problem("kicked", _("The host has removed you from this table."), status=403)
+    if table.host_id in blocker_ids:
+        raise Problem("kicked", _("You cannot join this host's table."), status=403)
     _require_free_seat(table)
-    draft.add_seat(Seat(name, user_id=user_id, holder_id=user_id))
+    draft.forget_notice(user_id)
+    draft.add_seat(Seat(name, user_id=user_id, holder_id=user_id, avatar=avatar, staff=staff))
+    start_if_ready(draft)
 
 
 def add_companion(draft: Draft, *, user_id: int, name: str) -> None:
-    turns.held_seats(draft.table, user_id)
+    held = turns.held_seats(draft.table, user_id)
     _require_shareable(draft.table.game)
+    if any(_was_just_added(draft, seat, name) for seat in held):
+        return
     _require_free_seat(draft.table)
     draft.add_seat(Seat(name, holder_id=user_id))
+    start_if_ready(draft)
+
+
+def _was_just_added(draft: Draft, number: int, name: str) -> bool:
+    seat = draft.table.seats[number]
+    recent = seat.held_since is not None and draft.now - seat.held_since < DOUBLE_TAP
+    same_name = seat.name == draft.distinct_name(name, for_seat=number)
+    return seat.user_id is None and recent and same_name
 
 
 def bot_seat(game: AnyGame, level: str | None, *, beside: tuple[Seat, ...]) -> Seat:
@@ -59,21 +90,26 @@ def add_bot(draft: Draft, *, level: str | None) -> None:
     seat = bot_seat(draft.table.game, level, beside=draft.table.seats)
     _require_free_seat(draft.table)
     draft.add_seat(seat)
+    start_if_ready(draft)
 
 
-def vacate(draft: Draft, *, seat: int, kicked: bool = False) -> None:
+def vacate(
+    draft: Draft, *, seat: int, kicked: bool = False, reason: events.WhyGone | None = None
+) -> None:
     """Empties one seat. During a match it keeps its number, and the game rules on the leaver."""
     table = draft.table
     if table.status == "closed" or require_seat(table, seat).left:
         return
     leaver = table.seats[seat]
-    draft.emit(events.Kicked(seat) if kicked else events.Left(seat))
+    draft.emit(events.Kicked(seat) if kicked else events.Left(seat, reason))
     if kicked and leaver.user_id:
+        draft.notify(leaver.user_id, "kicked")
         draft.set(kicked_ids=(*table.kicked_ids, leaver.user_id)[-limits.KICKS_REMEMBERED :])
     if table.status == "waiting":
         draft.set(seats=table.seats[:seat] + table.seats[seat + 1 :])
+        _count_down(draft)
     else:
-        draft.set_seat(seat, left=True, holder_id=None, stand_in=False, missed_clocks=0)
+        draft.set_seat(seat, left=True, holder_id=None, held_since=None, **_NO_STAND_IN)
     if table.status == "playing":
         if not table.is_beaten(seat):
             _forfeit(draft, seat, kicked=kicked)
@@ -101,17 +137,21 @@ def _is_deserted(table: TableState) -> bool:
     return not any(table.is_beaten(n) for n, seat in enumerate(table.seats) if not seat.bot_level)
 
 
-def leave_one_seat(draft: Draft, *, user_id: int, kicked: bool = False) -> None:
+def leave_one_seat(
+    draft: Draft, *, user_id: int, kicked: bool = False, reason: events.WhyGone | None = None
+) -> None:
     """One seat to a version. In a match their own goes first, so that leaving never wins it."""
     table = draft.table
     own = table.seat_of(user_id)
     companions = [seat for seat in table.held_by(user_id) if table.seats[seat].user_id is None]
     if companions and (own is None or table.status != "playing"):
-        return vacate(draft, seat=companions[0], kicked=kicked)
-    leave_own_seat(draft, user_id=user_id, kicked=kicked)
+        return vacate(draft, seat=companions[0], kicked=kicked, reason=reason)
+    leave_own_seat(draft, user_id=user_id, kicked=kicked, reason=reason)
 
 
-def leave_own_seat(draft: Draft, *, user_id: int, kicked: bool = False) -> None:
+def leave_own_seat(
+    draft: Draft, *, user_id: int, kicked: bool = False, reason: events.WhyGone | None = None
+) -> None:
     """Their companions stay, on the same phone."""
     table = draft.table
     own = table.seat_of(user_id)
@@ -121,7 +161,7 @@ def leave_own_seat(draft: Draft, *, user_id: int, kicked: bool = False) -> None:
             give_seat(draft, seat=seat, holder_id=table.seats[seat].user_id)
             turns.hand_to_bot(draft, seat)
     if own is not None:
-        vacate(draft, seat=own, kicked=kicked)
+        vacate(draft, seat=own, kicked=kicked, reason=reason)
 
 
 def give_seat(draft: Draft, *, seat: int, holder_id: int | None) -> None:
@@ -136,7 +176,7 @@ def give_seat(draft: Draft, *, seat: int, holder_id: int | None) -> None:
         _require_shareable(table.game)
     if table.game.has_secrets and table.status == "playing":
         _note_hand_seen(draft, seat=seat, holder_id=holder_id)
-    draft.set_seat(seat, holder_id=holder_id, missed_clocks=0)
+    draft.set_seat(seat, holder_id=holder_id, held_since=draft.now, missed_clocks=0)
     draft.emit(events.SeatMoved(seat))
     turns.take_back(draft, seat)
     draft.restart_clock |= table.to_act == seat
@@ -159,15 +199,39 @@ def rename(draft: Draft, *, seat: int, name: str) -> None:
         draft.emit(events.Renamed(seat))
 
 
-def start(draft: Draft, *, first_seat: int | None) -> None:
-    table = draft.table
-    _require_waiting(table)
+def start_problem(table: TableState) -> str | None:
+    """Why those who are seated now cannot play."""
     game, players = table.game, len(table.seats)
     if players < game.min_players:
         detail = _("This game needs at least %(count)d players. Add a bot, or wait for a friend.")
-        raise Problem("not_enough_players", detail % {"count": game.min_players})
-    if problem := game.seating_problem(table.options, players):
-        raise Problem("not_enough_players", _(problem))
+        return detail % {"count": game.min_players}
+    problem = game.seating_problem(table.options, players)
+    return problem and _(problem)
+
+
+def start_if_ready(draft: Draft) -> None:
+    """Starts a table that starts by itself, if it is full or its countdown has run out."""
+    _count_down(draft)
+    table = draft.table
+    full = table.start_when_full and len(table.seats) == table.max_players
+    due = table.starts_at is not None and table.starts_at <= draft.now
+    if table.status == "waiting" and (full or due) and not start_problem(table):
+        start(draft, first_seat=None)
+
+
+def _count_down(draft: Draft) -> None:
+    table = draft.table
+    people = sum(seat.user_id is not None for seat in table.seats)
+    counts = table.quick and table.status == "waiting" and people > 1 and not start_problem(table)
+    draft.set(starts_at=(table.starts_at or draft.now + QUICK_COUNTDOWN) if counts else None)
+
+
+def start(draft: Draft, *, first_seat: int | None) -> None:
+    table = draft.table
+    require_waiting(table)
+    players = len(table.seats)
+    if problem := start_problem(table):
+        raise Problem("not_enough_players", problem)
     if first_seat is None:
         first_seat = secrets.randbelow(players)
     require_seat(table, first_seat, field="first_seat")
@@ -194,7 +258,7 @@ def _clear_for_next_match(draft: Draft) -> None:
         raise Problem("already_started", _("The match is still being played."))
     if table.status == "waiting":
         raise Problem("not_finished", _("No match has been played here yet. Start one instead."))
-    stayers = [replace(s, missed_clocks=0, stand_in=False) for s in table.seats if not s.left]
+    stayers = [replace(s, **_NO_STAND_IN) for s in table.seats if not s.left]
     draft.set(
         status="waiting",
         seats=tuple(stayers),
@@ -206,16 +270,21 @@ def _clear_for_next_match(draft: Draft) -> None:
         parts=(),
         last_mover=None,
         hands_seen=(),
+        quick=False,
+        notices=tuple(notice for notice in table.notices if notice.kind != "stood_in"),
     )
 
 
 def _pass_on_host(draft: Draft) -> None:
-    for number, seat in enumerate(draft.table.seats):
-        if seat.user_id is not None and not seat.left:
-            draft.set(host_id=seat.user_id)
-            return draft.emit(events.HostChanged(number))
-    if not draft.table.held_by(draft.table.host_id):
+    """To someone with a seat of their own, or else to someone whose companion plays on."""
+    seats = list(enumerate(draft.table.seats))
+    heirs = [(n, seat.user_id) for n, seat in seats if seat.user_id and not seat.left]
+    heirs += [(n, seat.holder_id) for n, seat in seats if seat.holder_id]
+    if not heirs:
         draft.set(host_id=None)
+    elif heirs[0][1] != draft.table.host_id:
+        draft.set(host_id=heirs[0][1])
+        draft.emit(events.HostChanged(heirs[0][0]))
 
 
 def _require_open(table: TableState) -> None:
@@ -223,14 +292,14 @@ def _require_open(table: TableState) -> None:
         raise Problem("already_started", _("This table has closed."))
 
 
-def _require_waiting(table: TableState) -> None:
+def require_waiting(table: TableState) -> None:
     _require_open(table)
     if table.status != "waiting":
         raise Problem("already_started", _("The match has already started. You can watch it."))
 
 
 def _require_free_seat(table: TableState) -> None:
-    _require_waiting(table)
+    require_waiting(table)
     if table.night:
         raise Problem("table_full", _("The staff seat this table. Check in to get a seat."))
     if len(table.seats) >= table.max_players:

@@ -15,6 +15,8 @@ from games.tables.decide.outcomes import Finish, Part
 
 Status = Literal["waiting", "playing", "finished", "closed"]
 Visibility = Literal["public", "private"]
+StandInReason = Literal["absent", "slow", "clock", "staff"]
+NoticeKind = Literal["stood_in", "forfeited", "host_passed", "kicked"]
 
 
 class Seat(Value, frozen=True, omit_defaults=True):
@@ -27,10 +29,25 @@ class Seat(Value, frozen=True, omit_defaults=True):
     left: bool = False
     missed_clocks: int = 0
     stand_in: bool = False
+    stand_in_reason: StandInReason | None = None
+    # When its holder took it. They cannot have been away from it for longer.
+    held_since: datetime | None = None
+    avatar: int | None = None
+    staff: bool = False
 
     @property
     def played_by_bot(self) -> bool:
         return self.bot_level is not None or self.stand_in
+
+
+class Notice(Value, frozen=True):
+    """The last thing that was done to a person's seat without them."""
+
+    user_id: int
+    kind: NoticeKind
+    version: int
+    # How many moves had been made for them by then.
+    other_moves: int
 
 
 class TableState(Value, frozen=True, kw_only=True):
@@ -44,6 +61,9 @@ class TableState(Value, frozen=True, kw_only=True):
     turn_seconds: int | None
     practice: bool = False
     night: str | None = None
+    start_when_full: bool = False
+    # It gathers those who ask for a quick match, or plays the match that they asked for.
+    quick: bool = False
 
     version: int
     changed_at: datetime
@@ -51,6 +71,7 @@ class TableState(Value, frozen=True, kw_only=True):
     seats: tuple[Seat, ...] = ()
     host_id: int | None = None
     kicked_ids: tuple[int, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
     # Secret: the seed of the current match, or of the coming one while the table waits.
     seed: str
@@ -71,6 +92,9 @@ class TableState(Value, frozen=True, kw_only=True):
     paused: bool = False
     deadline: datetime | None = None
     bot_due: datetime | None = None
+    starts_at: datetime | None = None
+    # Since when the match has waited for the seat to act.
+    waiting_since: datetime | None = None
 
     @property
     def game(self) -> AnyGame:
@@ -116,7 +140,11 @@ class TableState(Value, frozen=True, kw_only=True):
         """When the scheduler must next look at this table."""
         if self.status == "closed":
             return None
-        return self.bot_due or self.deadline or self.changed_at + idle_time()
+        return self.bot_due or self.deadline or self.starts_at or self.changed_at + idle_time()
+
+    def moves_made_for(self, user_id: int) -> int:
+        """By a bot or the clock, on the seats that this person's device plays."""
+        return sum(self.seat_parts[seat].other_moves for seat in self.held_by(user_id))
 
     def seat_of(self, user_id: int) -> int | None:
         """The seat whose result is this person's, unless they have left it."""

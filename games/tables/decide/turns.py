@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.engine import Move, codec
 from games.tables.decide import events
 from games.tables.decide.draft import Draft
-from games.tables.decide.state import Action, TableState
+from games.tables.decide.state import Action, StandInReason, TableState
 from games.web.problems import Problem
 
 MISSED_CLOCKS_BEFORE_BOT = 3
@@ -30,6 +30,11 @@ def own_turn(table: TableState, user_id: int) -> int:
     return seat
 
 
+def require_version(table: TableState, version: int | None) -> None:
+    if version is not None and version != table.version:
+        raise Problem("stale_version", _("The table has moved on. Look again, then try again."))
+
+
 def player_move(draft: Draft, *, user_id: int, version: int, move: Any) -> None:
     table = draft.table
     held_seats(table, user_id)
@@ -42,6 +47,7 @@ def player_move(draft: Draft, *, user_id: int, version: int, move: Any) -> None:
         detail = _("That is not a move of this game: %(cause)s") % {"cause": error}
         raise Problem("illegal_move", detail) from None
     take_back(draft, seat)
+    draft.forget_notice(user_id)
     if table.seats[seat].missed_clocks:
         draft.set_seat(seat, missed_clocks=0)
     _move(draft, seat, parsed, by="player")
@@ -64,20 +70,21 @@ def time_out(draft: Draft) -> None:
     draft.set_seat(seat, missed_clocks=missed)
     draft.emit(events.TimedOut(seat))
     if missed >= MISSED_CLOCKS_BEFORE_BOT:
-        hand_to_bot(draft, seat)
+        hand_to_bot(draft, seat, reason="clock")
     _move(draft, seat, table.game.default_move(table.play), by="clock")
 
 
-def hand_to_bot(draft: Draft, seat: int) -> None:
+def hand_to_bot(draft: Draft, seat: int, *, reason: StandInReason = "staff") -> None:
     current = draft.table.seats[seat]
     if draft.table.status == "playing" and not current.played_by_bot and not current.left:
-        draft.set_seat(seat, stand_in=True)
-        draft.emit(events.BotTookOver(seat))
+        draft.set_seat(seat, stand_in=True, stand_in_reason=reason)
+        draft.notify(current.holder_id, "stood_in")
+        draft.emit(events.BotTookOver(seat, reason if reason in ("absent", "slow") else None))
 
 
 def take_back(draft: Draft, seat: int, *, missed_clocks: int = 0) -> None:
     if draft.table.seats[seat].stand_in:
-        draft.set_seat(seat, stand_in=False, missed_clocks=missed_clocks)
+        draft.set_seat(seat, stand_in=False, stand_in_reason=None, missed_clocks=missed_clocks)
         draft.emit(events.Returned(seat))
 
 
@@ -94,8 +101,15 @@ def seats_lost_to_clock(table: TableState, user_id: int | None) -> list[int]:
     ]
 
 
+def seats_lost_to_absence(table: TableState, user_id: int | None) -> list[int]:
+    held = table.held_by(user_id) if table.status == "playing" else []
+    return [seat for seat in held if table.seats[seat].stand_in_reason == "absent"]
+
+
 def reconnect(draft: Draft, *, user_id: int | None) -> None:
     """A phone may reconnect in a pocket, so one more missed clock brings the bot back."""
+    for seat in seats_lost_to_absence(draft.table, user_id):
+        take_back(draft, seat)
     for seat in seats_lost_to_clock(draft.table, user_id):
         take_back(draft, seat, missed_clocks=MISSED_CLOCKS_BEFORE_BOT - 1)
 

@@ -1,11 +1,13 @@
 """Takes what happened at a table to its sockets, in this process and in the others."""
 
+from collections.abc import Collection
+
 import msgspec
 
 from games.realtime import bus, feeds, runtime
 from games.realtime.messages import as_text
 from games.tables.commit.sql import Commit
-from games.tables.live import rooms
+from games.tables.live import presence, rooms
 
 LOBBY = "lobby"
 
@@ -13,6 +15,8 @@ LOBBY = "lobby"
 def listen() -> None:
     bus.on("version", rooms.hear_of)
     bus.on("presence", rooms.hear_presence)
+    bus.on("request", presence.note_request)
+    bus.on("hello", rooms.greet_process)
     bus.on("talk", rooms.tell)
 
 
@@ -21,11 +25,14 @@ def deliver(commit: Commit) -> None:
     before, table = commit.change.before, commit.change.table
     rooms.deliver(table, commit.record)
     bus.publish("version", table.code, table.version)
-    listing_changed = table.status != before.status or table.seats is not before.seats
-    if listing_changed and table.visibility == "public":
+    edited = table.status == "waiting"
+    listing_changed = edited or table.status != before.status or table.seats is not before.seats
+    if listing_changed and "public" in (before.visibility, table.visibility):
         runtime.everywhere("feed", feeds.refresh, LOBBY)
 
 
-def tell(code: str, message: msgspec.Struct) -> None:
-    """From any thread: sends a message to every socket at a table."""
-    runtime.call_soon(runtime.everywhere, "talk", rooms.tell, code, as_text(message))
+def tell(code: str, message: msgspec.Struct, *, but_not: Collection[int] = ()) -> None:
+    """From any thread: sends a message to every socket at a table, but not these people's."""
+    # During an upgrade, a process of the last release takes no third detail.
+    details = [as_text(message), list(but_not)] if but_not else [as_text(message)]
+    runtime.call_soon(runtime.everywhere, "talk", rooms.tell, code, *details)

@@ -1,12 +1,21 @@
-"""Who has a socket open at which table. Written on the event loop, read from any thread."""
+"""Who is at which table, by socket or by request, in this process and in the others.
 
+Sockets are noted on the event loop. Requests are noted, and all is read, from any thread.
+"""
+
+import threading
 import time
 from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.utils import timezone
 
-from games.tables.decide.state import TableState
+from games.realtime import naps
+from games.tables.decide.state import TableState, idle_time
+
+PRESENT_AFTER_REQUEST_SECONDS = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +30,21 @@ class Report:
 _here: dict[str, Counter[int | None]] = {}
 _elsewhere: dict[str, dict[str, Report]] = {}
 
+# Both by table's code and user's id.
+_last_seen: dict[tuple[str, int], datetime] = {}
+_recent_requests: dict[tuple[str, int], datetime] = {}
+# Tables where a request has made someone present since `changed_by_requests` was last called.
+_arrivals: set[str] = set()
+_lock = threading.Lock()
+_other_process_started: datetime | None = None
+
 
 def arrive(code: str, user_id: int | None) -> None:
     _here.setdefault(code, Counter())[user_id] += 1
 
 
 def depart(code: str, user_id: int | None) -> None:
+    _saw(code, user_id)
     sockets = _here[code]
     sockets[user_id] -= 1
     if not sockets[user_id]:
@@ -35,9 +53,69 @@ def depart(code: str, user_id: int | None) -> None:
         del _here[code]
 
 
-def is_present(code: str, user_id: int | None) -> bool:
+def note_request(code: str, user_id: int) -> None:
+    with _lock:
+        if not is_present(code, user_id):
+            _arrivals.add(code)
+        _last_seen[code, user_id] = _recent_requests[code, user_id] = timezone.now()
+
+
+def changed_by_requests() -> set[str]:
+    """The tables where a request has begun or ceased to count since the last call."""
+    oldest = timezone.now() - _request_time()
+    with _lock:
+        lapsed = [key for key, at in _recent_requests.items() if at <= oldest]
+        for key in lapsed:
+            del _recent_requests[key]
+        changed = _arrivals | {code for code, _ in lapsed}
+        _arrivals.clear()
+    return changed
+
+
+def requested() -> set[str]:
+    """The tables where a player has just made a request."""
+    with _lock:
+        return {code for code, _ in _recent_requests}
+
+
+def is_present(code: str, user_id: int | None, now: datetime | None = None) -> bool:
     if user_id is None:
         return False
+    if _has_socket(code, user_id):
+        return True
+    asked_at = _recent_requests.get((code, user_id))
+    return asked_at is not None and (now or timezone.now()) < asked_at + _request_time()
+
+
+def away_since(code: str, user_id: int, now: datetime) -> datetime | None:
+    """None while they are present."""
+    if is_present(code, user_id, now):
+        return None
+    return _last_seen.get((code, user_id)) or naps.awake_since()
+
+
+def note_restart() -> None:
+    global _other_process_started
+    _other_process_started = timezone.now()
+
+
+def counted_from() -> datetime:
+    """A restart of any process, or a nap of this one, gives everyone their time anew."""
+    awake_since = naps.awake_since()
+    return max(awake_since, _other_process_started or awake_since)
+
+
+def _request_time() -> timedelta:
+    return timedelta(seconds=min(PRESENT_AFTER_REQUEST_SECONDS, settings.ABSENT_SECONDS))
+
+
+def _saw(code: str, user_id: int | None) -> None:
+    if user_id is not None:
+        with _lock:
+            _last_seen[code, user_id] = timezone.now()
+
+
+def _has_socket(code: str, user_id: int) -> bool:
     if user_id in _here.get(code, ()):
         return True
     reports = _elsewhere.get(code)
@@ -63,6 +141,8 @@ def hear(code: str, process: str, user_ids: list[int], anonymous: int) -> bool:
     expires = time.monotonic() + 2.5 * settings.HEARTBEAT_SECONDS
     report, reports = Report(frozenset(user_ids), anonymous, expires), _elsewhere.get(code, {})
     known = reports.get(process)
+    for user_id in report.user_ids.union(known.user_ids if known else ()):
+        _saw(code, user_id)
     # Replaced rather than changed, since another thread may be reading it.
     _elsewhere[code] = {**reports, process: report}
     return known is None or (known.user_ids, known.anonymous) != (report.user_ids, anonymous)
@@ -80,3 +160,11 @@ def expire() -> list[str]:
             else:
                 del _elsewhere[code]
     return changed
+
+
+def forget_long_gone() -> None:
+    """They stay absent: those who were never seen count as away since this process woke."""
+    oldest = timezone.now() - idle_time() - timedelta(seconds=settings.ABSENT_SECONDS)
+    with _lock:
+        for key in [key for key, at in _last_seen.items() if at < oldest]:
+            del _last_seen[key]

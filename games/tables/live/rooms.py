@@ -1,13 +1,15 @@
 """This process's sockets at each table, and the version that they have all been sent."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
+from django.utils import timezone
 
 from games.realtime import background, bus
 from games.realtime.messages import as_text
-from games.tables import selectors
+from games.tables import absence, selectors
 from games.tables.commit import cache
 from games.tables.commit.records import Record
 from games.tables.decide.state import TableState
@@ -47,6 +49,7 @@ class Room:
         rendering = TableRendering(table, view=records[-1].view if current else None)
         public_events = _encode([event for record in records for event in record.events])
         insiders = {seat.holder_id for seat in table.seats}
+        insiders.update(notice.user_id for notice in table.notices)
         secrets = [record for record in records if record.seat_events]
         for record in secrets:
             insiders.update(record.holder_ids)
@@ -74,18 +77,23 @@ class Room:
             presence.depart(self.code, self.readers.pop(socket))
             _presence_changes.add(self.code)
 
-    def tell(self, text: str) -> None:
-        for socket in self.readers:
-            socket.push(text)
+    def tell(self, text: str, but_not: Collection[int] = ()) -> None:
+        for socket, user_id in self.readers.items():
+            if user_id not in but_not:
+                socket.push(text)
 
     def tell_presence(self) -> None:
         if (table := self.table) is not None:
-            seats = [
-                number
-                for number, seat in enumerate(table.seats)
-                if seat.bot_level or presence.is_present(self.code, seat.holder_id)
-            ]
-            self.tell(as_text(messages.PresenceMessage(seats, presence.spectators(table))))
+            now = timezone.now()
+            away = absence.away_since(table, now)
+            message = messages.PresenceMessage(
+                seats=[n for n, seat in enumerate(table.seats) if not (seat.left or away[n])],
+                spectators=presence.spectators(table),
+                away=[messages.Away(n, since) for n, since in enumerate(away) if since],
+                claim=absence.claim_on(table, now),
+                now=now,
+            )
+            self.tell(as_text(message))
 
 
 def hold(code: str) -> Room:
@@ -116,9 +124,9 @@ def hear_of(code: str, version: int) -> None:
         _behind.add(code)
 
 
-def tell(code: str, text: str) -> None:
+def tell(code: str, text: str, but_not: Collection[int] = ()) -> None:
     if room := rooms.get(code):
-        room.tell(text)
+        room.tell(text, but_not)
 
 
 async def catch_up(codes: set[str]) -> None:
@@ -149,11 +157,12 @@ async def catch_up_all() -> None:
 
 
 def attended() -> list[str]:
-    return [
+    by_socket = {
         code
         for code, room in rooms.items()
         if room.table and any(presence.is_present(code, s.holder_id) for s in room.table.seats)
-    ]
+    }
+    return list(by_socket | presence.requested())
 
 
 def report_presence(code: str) -> None:
@@ -170,6 +179,24 @@ def refresh_presence() -> None:
         report_presence(code)
     for code in presence.expire():
         _presence_news.add(code)
+
+
+def greet_process() -> None:
+    """One that has just started knows of nobody's sockets."""
+    presence.note_restart()
+    refresh_presence()
+
+
+async def watch_presence() -> None:
+    """Tells rooms of what no socket caused: requests, their lapsing, and everyone's new time."""
+    counted_from = presence.counted_from()
+    while True:
+        await asyncio.sleep(PRESENCE_DELAY_SECONDS)
+        changed = presence.changed_by_requests()
+        if counted_from != (counted_from := presence.counted_from()):
+            changed.update(rooms)
+        for code in changed & rooms.keys():
+            _presence_news.add(code)
 
 
 async def _announce_presence(codes: set[str]) -> None:

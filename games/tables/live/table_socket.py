@@ -14,7 +14,7 @@ from games.tables.commit import writer
 from games.tables.commit.changes import Outcome, Request
 from games.tables.decide import turns
 from games.tables.decide.state import TableState
-from games.tables.live import delivery, rooms, talk
+from games.tables.live import rooms, talk
 from games.tables.wire import messages
 from games.tables.wire.snapshots import TableRendering
 from games.web import codes, problems
@@ -59,9 +59,9 @@ class TableSocket(Socket):
                 self.become(await background.query(identity.by_token, token, caller.address))
                 await self._take_place(self.room)
             case messages.ReactRequest(reaction):
-                await self._talk(partial(talk.react, caller=caller, reaction=reaction))
+                await self._talk(partial(talk.react, reaction=reaction))
             case messages.SayRequest(text):
-                await self._talk(partial(talk.say, caller=caller, text=text))
+                await self._talk(partial(talk.say, text=text))
 
     async def _move(self, request: messages.MoveRequest) -> None:
         user_id = self.identity.caller.user_id
@@ -81,12 +81,13 @@ class TableSocket(Socket):
             self.push(messages.snapshot_text(TableRendering(self.table).for_reader(user_id)))
 
     async def _talk(self, speak: Any) -> None:
-        delivery.tell(self.table.code, await background.query(speak, self.table))
+        await background.query(talk.pass_on, speak, self.table, caller=self.identity.caller)
 
     async def _take_place(self, room: rooms.Room) -> None:
         room.admit(self)
         user_id = self.identity.caller.user_id
-        if turns.seats_lost_to_clock(self.table, user_id):
+        table = self.table
+        if turns.seats_lost_to_clock(table, user_id) or turns.seats_lost_to_absence(table, user_id):
             await _carry_out(Request(room.code, partial(turns.reconnect, user_id=user_id)))
 
     async def _reach(self, table: TableState) -> None:

@@ -1,17 +1,24 @@
-"""Table talk. It is passed on and not stored."""
+"""Table talk. Only an open table's last lines of chat are kept, for reports to quote."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils.translation import gettext, gettext_noop
 
+from games.accounts.access.door import require_admitted
 from games.accounts.models import User
 from games.engine import registry
 from games.engine.game import AnyGame
+from games.store.names import masked
 from games.store.selectors import current_store
+from games.tables import blocks
 from games.tables.decide.state import TableState
+from games.tables.limits import CHAT_LINES_KEPT
+from games.tables.live import delivery
+from games.tables.models import ChatLine
 from games.tables.wire.messages import ChatMessage, ReactionMessage
 from games.web import limits, problems
 from games.web.address import Caller
@@ -42,6 +49,13 @@ def reactions(games: Sequence[AnyGame] | None = None) -> list[Reaction]:
     return [Reaction(r.id, r.emoji, gettext(r.text)) for r in known]
 
 
+def pass_on(speak: Callable[..., msgspec.Struct], table: TableState, *, caller: Caller) -> None:
+    """Sends what `react` or `say` words to all at the table who have not blocked the speaker."""
+    message = speak(table, caller=caller)
+    blockers = blocks.blockers_of(caller.user_id) if caller.user_id else ()
+    delivery.tell(table.code, message, but_not=blockers)
+
+
 def react(table: TableState, *, caller: Caller, reaction: str) -> ReactionMessage:
     offered = [*reactions([table.game]), *reactions()]
     found = next((known for known in offered if known.id == reaction), None)
@@ -59,9 +73,25 @@ def say(table: TableState, *, caller: Caller, text: str) -> ChatMessage:
     except ValidationError as error:
         raise problems.invalid("text", error.messages[0]) from None
     name, seat = _speaker(table, caller)
-    if name is None:
+    if name is None or caller.user_id is None:
         raise problems.not_authenticated()
-    return ChatMessage(text, name, seat)
+    if table.status != "closed":
+        _keep(
+            ChatLine(table_id=table.code, user_id=caller.user_id, name=name, seat=seat, text=text)
+        )
+    return ChatMessage(masked(text), name, seat)
+
+
+def recent_chat(code: str) -> list[ChatLine]:
+    """Oldest first, and as it was typed."""
+    return list(ChatLine.objects.filter(table_id=code).order_by("pk"))
+
+
+def _keep(line: ChatLine) -> None:
+    newest_first = ChatLine.objects.filter(table_id=line.table_id).order_by("-pk")
+    with transaction.atomic():
+        line.save()
+        ChatLine.objects.filter(pk__in=newest_first.values("pk")[CHAT_LINES_KEPT:]).delete()
 
 
 def _speaker(table: TableState, caller: Caller) -> tuple[str | None, int | None]:
@@ -73,5 +103,9 @@ def _speaker(table: TableState, caller: Caller) -> tuple[str | None, int | None]
     limits.TALK_PER_USER.hit(caller.user_id)
     if held := table.held_by(caller.user_id):
         return table.seats[held[0]].name, held[0]
-    names = User.objects.filter(pk=caller.user_id).values_list("display_name", flat=True)
-    return names.first(), None
+    # Whoever waits at the door may watch, but puts no name on the store's screens.
+    speaker = User.objects.filter(pk=caller.user_id).first()
+    if speaker is None:
+        return None, None
+    require_admitted(speaker)
+    return speaker.display_name, None

@@ -1,10 +1,12 @@
 """What the table's and the lobby's sockets send and take."""
 
+from datetime import datetime
 from typing import Annotated, Any
 
 import msgspec
 
 from games.realtime.messages import AuthRequest, ErrorMessage, HeartbeatMessage, Message
+from games.tables.decide.claims import Claim
 from games.tables.wire.snapshots import AnyEvent, Snapshot, TableSummary
 from games.web import limits
 from games.web.schema import reference
@@ -19,9 +21,17 @@ class UpdateMessage(Message, tag="update"):
     events: list[AnyEvent]
 
 
+class Away(msgspec.Struct):
+    seat: int
+    since: datetime
+
+
 class PresenceMessage(Message, tag="presence"):
     seats: list[int]
     spectators: int
+    away: list[Away] = []
+    claim: Claim | None = None
+    now: datetime | None = None
 
 
 class ReactionMessage(Message, tag="reaction"):

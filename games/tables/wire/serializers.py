@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from games.tables import services
+from games.tables.decide.claims import How
 from games.tables.decide.state import Status, Visibility
 from games.web import limits
 from games.web.rest import CountField, PageQuery, TextField
@@ -41,8 +42,7 @@ class EventsQuery(serializers.Serializer):
     after = CountField(default=0, help_text="The last version that the caller has.")
 
 
-class NewTableSerializer(serializers.Serializer):
-    game = GameField()
+class ChoicesSerializer(serializers.Serializer):
     options = OptionsField(required=False)
     max_players = CountField(required=False)
     visibility = serializers.ChoiceField(get_args(Visibility), required=False)
@@ -52,10 +52,40 @@ class NewTableSerializer(serializers.Serializer):
         min_value=services.SHORTEST_CLOCK,
         max_value=services.LONGEST_CLOCK,
     )
+    start_when_full = serializers.BooleanField(required=False)
+
+
+class NewTableSerializer(ChoicesSerializer):
+    game = GameField()
     practice = serializers.BooleanField(required=False, help_text="Allows hints; never rated.")
 
 
-class NewBotSerializer(serializers.Serializer):
+class AtVersionSerializer(serializers.Serializer):
+    version = CountField(
+        required=False,
+        allow_null=True,
+        help_text="If the table is at another version, the answer is `stale_version`.",
+    )
+
+
+class EditTableSerializer(ChoicesSerializer, AtVersionSerializer):
+    order = serializers.ListField(
+        child=CountField(),
+        required=False,
+        max_length=100,
+        help_text="Today's seat numbers, in their new order.",
+    )
+
+
+class TableClaimSerializer(AtVersionSerializer):
+    how = serializers.ChoiceField(get_args(How), required=False, help_text="By default, `bot`.")
+
+
+class NewBlockSerializer(serializers.Serializer):
+    seat = CountField()
+
+
+class NewBotSerializer(AtVersionSerializer):
     level = serializers.CharField(required=False, allow_null=True, max_length=64)
 
 
@@ -71,11 +101,11 @@ class LeaveSerializer(serializers.Serializer):
     )
 
 
-class KickSerializer(serializers.Serializer):
+class KickSerializer(AtVersionSerializer):
     seat = CountField()
 
 
-class CompanionSerializer(serializers.Serializer):
+class CompanionSerializer(AtVersionSerializer):
     name = TextField()
 
 

@@ -7,9 +7,11 @@ import msgspec
 from django.utils import timezone
 
 from games.engine import commitment
+from games.tables import absence
+from games.tables.decide import seating
+from games.tables.decide.claims import Claim
 from games.tables.decide.outcomes import Outcome
-from games.tables.decide.state import Status, TableState, Visibility
-from games.tables.live import presence
+from games.tables.decide.state import NoticeKind, StandInReason, Status, TableState, Visibility
 from games.web import address
 from games.web.schema import reference
 
@@ -37,6 +39,11 @@ class SeatSummary(msgspec.Struct):
     kind: Kind
 
 
+class ListedSeat(SeatSummary):
+    avatar: int | None = None
+    staff: bool = False
+
+
 class SeatView(SeatSummary):
     level: str | None
     present: bool
@@ -48,6 +55,26 @@ class SeatView(SeatSummary):
     outcome: Outcome | None = None
     place: int | None = None
     played_for: bool = False
+    avatar: int | None = None
+    staff: bool = False
+    away_since: datetime | None = None
+    stand_in_reason: StandInReason | None = None
+
+
+class Notice(msgspec.Struct):
+    """What was done to the caller's seat without them. `moves` were made for them since."""
+
+    kind: NoticeKind
+    version: int
+    moves: int
+
+
+class BlockedPerson(msgspec.Struct):
+    """`id` is the block's."""
+
+    id: int
+    name: str
+    created_at: datetime
 
 
 class Result(msgspec.Struct):
@@ -78,7 +105,13 @@ class Snapshot(msgspec.Struct):
     now: datetime
     view: AnyView
     result: Result | None
+    start_when_full: bool = False
+    quick: bool = False
+    starts_at: datetime | None = None
+    start_problem: str | None = None
+    claim: Claim | None = None
     # Last, so that `TableRendering` can encode all the rest once for every reader.
+    notice: Notice | None = None
     you: You | None = None
 
 
@@ -89,7 +122,7 @@ class TableSummary(msgspec.Struct):
     status: Status
     version: int
     host: int | None
-    seats: list[SeatSummary]
+    seats: list[ListedSeat]
     max_players: int
     turn_seconds: int | None
     night: str | None
@@ -112,10 +145,18 @@ class TableRendering:
     def __init__(self, table: TableState, *, view: Any = None) -> None:
         self.table = table
         self.to_act = table.to_act
-        self.head = _encode(self._public(view)).removesuffix(b"null}")
+        self.head = _encode(self._public(view)).removesuffix(b'null,"you":null}')
 
     def for_reader(self, user_id: int | None) -> bytes:
-        return b"%s%s}" % (self.head, _encode(self._you(user_id)))
+        notice, you = _encode(self._notice(user_id)), _encode(self._you(user_id))
+        return b'%s%s,"you":%s}' % (self.head, notice, you)
+
+    def _notice(self, user_id: int | None) -> Notice | None:
+        for notice in self.table.notices:
+            if notice.user_id == user_id:
+                moves = self.table.moves_made_for(notice.user_id) - notice.other_moves
+                return Notice(notice.kind, notice.version, max(moves, 0))
+        return None
 
     def _you(self, user_id: int | None) -> dict[str, Any] | None:
         table = self.table
@@ -139,7 +180,7 @@ class TableRendering:
             view = {}
         elif view is None:
             view = game.view(table.play)
-        teams, finishes, parts = table.teams, table.finishes, table.seat_parts
+        now = timezone.now()
         return Snapshot(
             code=table.code,
             game=table.slug,
@@ -149,24 +190,7 @@ class TableRendering:
             match_id=table.match_id,
             match_version=table.match_version,
             host=table.host_seat,
-            seats=[
-                SeatView(
-                    number,
-                    seat.name,
-                    "bot" if seat.bot_level else "human",
-                    seat.bot_level,
-                    seat.bot_level is not None or presence.is_present(table.code, seat.holder_id),
-                    seat.left,
-                    seat.stand_in,
-                    seat.holder_id is not None and seat.holder_id != seat.user_id,
-                    teams[number] if teams else None,
-                    table.is_beaten(number),
-                    finishes[number].outcome,
-                    finishes[number].place,
-                    table.ranks is not None and parts[number].played_for,
-                )
-                for number, seat in enumerate(table.seats)
-            ],
+            seats=_seats(table, now),
             min_players=game.min_players,
             max_players=table.max_players,
             visibility=table.visibility,
@@ -178,10 +202,42 @@ class TableRendering:
             to_act=self.to_act,
             paused=table.paused,
             deadline=table.deadline,
-            now=timezone.now(),
+            now=now,
             view=view,
             result=None if table.ranks is None else Result(table.ranks),
+            start_when_full=table.start_when_full,
+            quick=table.quick,
+            starts_at=table.starts_at,
+            start_problem=seating.start_problem(table) if table.status == "waiting" else None,
+            claim=absence.claim_on(table, now),
         )
+
+
+def _seats(table: TableState, now: datetime) -> list[SeatView]:
+    teams, finishes, parts = table.teams, table.finishes, table.seat_parts
+    away = absence.away_since(table, now)
+    return [
+        SeatView(
+            seat=number,
+            name=seat.name,
+            kind="bot" if seat.bot_level else "human",
+            level=seat.bot_level,
+            present=seat.bot_level is not None or not (seat.left or away[number]),
+            left=seat.left,
+            stand_in=seat.stand_in,
+            shared=seat.holder_id is not None and seat.holder_id != seat.user_id,
+            team=teams[number] if teams else None,
+            beaten=table.is_beaten(number),
+            outcome=finishes[number].outcome,
+            place=finishes[number].place,
+            played_for=table.ranks is not None and parts[number].played_for,
+            avatar=seat.avatar,
+            staff=seat.staff,
+            away_since=away[number],
+            stand_in_reason=seat.stand_in_reason,
+        )
+        for number, seat in enumerate(table.seats)
+    ]
 
 
 def snapshot(table: TableState, user_id: int | None) -> dict[str, Any]:
@@ -197,7 +253,9 @@ def summary(table: TableState) -> TableSummary:
         version=table.version,
         host=table.host_seat,
         seats=[
-            SeatSummary(number, seat.name, "bot" if seat.bot_level else "human")
+            ListedSeat(
+                number, seat.name, "bot" if seat.bot_level else "human", seat.avatar, seat.staff
+            )
             for number, seat in enumerate(table.seats)
         ],
         max_players=table.max_players,

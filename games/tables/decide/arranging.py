@@ -1,0 +1,72 @@
+"""What a host chooses for a table, when opening it and while it waits."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from games.engine import codec
+from games.engine.game import AnyGame
+from games.tables.decide import seating
+from games.tables.decide.draft import Draft
+from games.tables.decide.state import TableState
+from games.web import problems
+
+SHORTEST_CLOCK, LONGEST_CLOCK = 5, 600
+
+
+def parse_options(game: AnyGame, options: dict[str, Any] | None) -> Any:
+    try:
+        return codec.parse_options(game, {} if options is None else options)
+    except msgspec.ValidationError as error:
+        raise problems.invalid("options", str(error)) from None
+
+
+def require_playable(table: TableState) -> None:
+    """Refuses choices that are out of range, or with which no match could ever start."""
+    game, most = table.game, table.max_players
+    if not game.min_players <= most <= game.max_players:
+        span = {"fewest": game.min_players, "most": game.max_players}
+        raise problems.invalid("max_players", _("This game seats %(fewest)d to %(most)d.") % span)
+    if most < len(table.seats):
+        raise problems.invalid("max_players", _("More than that are seated already."))
+    if table.turn_seconds is not None and not SHORTEST_CLOCK <= table.turn_seconds <= LONGEST_CLOCK:
+        span = {"fewest": SHORTEST_CLOCK, "most": LONGEST_CLOCK}
+        detail = _("A clock runs for %(fewest)d to %(most)d seconds.") % span
+        raise problems.invalid("turn_seconds", detail)
+    sizes = range(most if table.start_when_full else game.min_players, most + 1)
+    objections = [game.seating_problem(table.options, size) or "" for size in sizes]
+    if all(objections):
+        raise problems.invalid("max_players", _(objections[-1]))
+
+
+def edit(
+    draft: Draft,
+    *,
+    options: dict[str, Any] | None = None,
+    order: Sequence[int] | None = None,
+    **choices: Any,
+) -> None:
+    """What is not named stays as it is, and so does each option that is not named."""
+    table = draft.table
+    seating.require_waiting(table)
+    if options is not None:
+        choices["options"] = parse_options(table.game, codec.to_json_value(table.options) | options)
+    if order is not None:
+        if sorted(order) != list(range(len(table.seats))):
+            raise problems.invalid("order", _("Name each of the table's seats once."))
+        choices["seats"] = tuple(table.seats[seat] for seat in order)
+    draft.set(**choices)
+    require_playable(draft.table)
+    if draft.table == table:
+        return
+    draft.changed = True
+    if _promise(draft.table) != _promise(table):
+        draft.set(quick=False)
+    seating.start_if_ready(draft)
+
+
+def _promise(table: TableState) -> tuple[Any, ...]:
+    """What those who ask for a quick match count on."""
+    return table.options, table.visibility, table.turn_seconds, table.start_when_full
