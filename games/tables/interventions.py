@@ -3,12 +3,11 @@
 Inside a transaction these commit together with it, and players hear of them only then.
 """
 
-from games.accounts.models import User
 from games.tables import absence, selectors
 from games.tables.decide import claims, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState
-from games.tables.services import change, seat_for
+from games.tables.services import change
 from games.web.text import clean_name
 
 
@@ -48,37 +47,26 @@ def rename_seat(*, code: str, seat: int, name: str) -> TableState:
 
 
 def rename_person(*, user_id: int, name: str) -> None:
-    """At the open tables where they sit."""
+    """At the open tables where they sit, but not a night's, where its host has the last word."""
     name = clean_name(name)
 
     def decide(draft: Draft) -> None:
         for number, seat in enumerate(draft.table.seats):
-            if seat.user_id == user_id:
+            if seat.user_id == user_id and not draft.table.night:
                 seating.rename(draft, seat=number, name=name)
 
     for code in sorted(selectors.codes_of(user_id)):
         change(code, decide)
 
 
-def follow_account(user: User) -> None:
-    """Shows a person as their account now does, at the open tables where they sit."""
-    seat = seat_for(user)
-    for code in sorted(selectors.codes_of(user.pk)):
-        show_person(
-            code=code, user_id=user.pk, name=seat.name, avatar=seat.avatar, staff=seat.staff
-        )
+def set_marks(*, code: str, user_id: int, avatar: int | None, staff: bool) -> TableState:
+    """What shows beside a person's name."""
 
-
-def show_person(
-    *, code: str, user_id: int, name: str, avatar: int | None = None, staff: bool = False
-) -> TableState:
     def decide(draft: Draft) -> None:
         for number, seat in enumerate(draft.table.seats):
-            if seat.user_id == user_id:
-                seating.rename(draft, seat=number, name=clean_name(name))
-                if (seat.avatar, seat.staff) != (avatar, staff):
-                    draft.set_seat(number, avatar=avatar, staff=staff)
-                    draft.changed = True
+            if seat.user_id == user_id and (seat.avatar, seat.staff) != (avatar, staff):
+                draft.set_seat(number, avatar=avatar, staff=staff)
+                draft.changed = True
 
     return change(code, decide)
 

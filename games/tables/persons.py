@@ -1,4 +1,4 @@
-"""What becomes of a person's seats when their account is barred, merged or erased."""
+"""What becomes of a person's seats when their account is renamed, barred, merged or erased."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +13,13 @@ from games.tables import blocks, interventions, selectors, services
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState, decode_shell
 from games.tables.models import ChatLine, Table
+
+
+def show_as_now(user: User) -> None:
+    seat = services.seat_for(user)
+    interventions.rename_person(user_id=user.pk, name=seat.name)
+    for code in sorted(selectors.codes_of(user.pk)):
+        interventions.set_marks(code=code, user_id=user.pk, avatar=seat.avatar, staff=seat.staff)
 
 
 def unseat(user_id: int) -> None:
@@ -52,7 +59,10 @@ def erase(user: User, name: str) -> None:
     unseat(user.pk)
     for table in _locked(_naming(user.pk)):
         if _in_use(table):
-            interventions.show_person(code=table.code, user_id=user.pk, name=name)
+            interventions.set_marks(code=table.code, user_id=user.pk, avatar=None, staff=False)
+            for number, seat in enumerate(table.seats):
+                if seat.user_id == user.pk:
+                    interventions.rename_seat(code=table.code, seat=number, name=name)
         else:
             _overwrite(table, blank)
     blocks.forget(user.pk)

@@ -11,7 +11,7 @@ from games.accounts import signals as accounts
 from games.accounts.models import User
 from games.realtime import background, runtime
 from games.realtime import signals as realtime
-from games.tables import blocks, interventions, persons, scheduler, selectors, signals
+from games.tables import blocks, persons, scheduler, selectors, signals
 from games.tables.commit import writer
 from games.tables.commit.sql import Commit
 from games.tables.live import delivery, presence, rooms
@@ -50,7 +50,7 @@ def deliver(*, commits: list[Commit], **kwargs: Any) -> None:
 
 @receiver(accounts.renamed)
 def follow_rename(*, user: User, **kwargs: Any) -> None:
-    interventions.follow_account(user)
+    persons.show_as_now(user)
 
 
 @receiver(accounts.barred)
