@@ -114,5 +114,5 @@ class RosterForm(forms.Form):
     encoding = forms.ChoiceField(
         label=_("Encoding of a CSV file"),
         required=False,
-        choices=[("", _("Unicode or Western European")), *encodings.NAMES.items()],
+        choices=[("", _("Detect it")), *encodings.NAMES.items()],
     )

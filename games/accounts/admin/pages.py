@@ -115,8 +115,10 @@ def _encoding_choice(data: bytes, chosen: str | None) -> dict[str, Any]:
     word = ACCENTED_WORD.search(data)
     if word is None or len(data) > reading.FILE_BYTES or not reading.is_text(data):
         return {}
+    guessed = None
     with suppress(RosterError):
-        if encodings.decode(data)[1] is None:
+        _text, guessed = encodings.decode(data)
+        if guessed is None:  # It is Unicode.
             return {}
     choices = [
         {"value": value, "name": name, "sample": word[0].decode(value, "replace")}
@@ -124,7 +126,7 @@ def _encoding_choice(data: bytes, chosen: str | None) -> dict[str, Any]:
         if value != "utf-8"
     ]
     kept = signing.dumps(data.decode("latin-1"), salt=FILE_SALT, compress=True)
-    return {"encodings": choices, "encoding": chosen or encodings.USUAL, "kept_file": kept}
+    return {"encodings": choices, "encoding": chosen or guessed, "kept_file": kept}
 
 
 def _preview(roster: reading.Roster) -> dict[str, Any]:

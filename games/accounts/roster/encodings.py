@@ -24,19 +24,19 @@ NAMES = {
     "cp949": gettext_lazy("Korean (Windows)"),
 }
 UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
-# A list of names is too short to tell code pages apart, so the owner chooses any other.
-USUAL = "cp1252"
+# One for each script. Names are too short to tell Latin code pages apart: with Central European
+# in this list, Muñoz becomes Muńoz. So the owner chooses those.
+CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp932")
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
-    """The text, and the code page if the file is not Unicode and none was given."""
+    """The text, and the code page if that had to be guessed."""
+    candidates = [*UNICODE, *([encoding] if encoding else CODE_PAGES)]
     # Players' names are full of symbols, so no text is too untidy.
     found = charset_normalizer.from_bytes(
-        data, cp_isolation=[*UNICODE, encoding or USUAL], threshold=1, preemptive_behaviour=False
+        data, cp_isolation=candidates, threshold=1, preemptive_behaviour=False
     ).best()
     if found is None:
-        cause = _(
-            'The text is not in %(name)s. Choose another encoding, or save it as "CSV UTF-8".'
-        )
-        raise RosterError(cause % {"name": NAMES.get(encoding or USUAL, encoding)})
-    return str(found), None if encoding or found.encoding in UNICODE else USUAL
+        cause = _('The text cannot be read. Choose another encoding, or save it as "CSV UTF-8".')
+        raise RosterError(cause)
+    return str(found), None if encoding or found.encoding in UNICODE else found.encoding

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support import parts
 from tests.support.browser import become_guest, call_api, check_page
+from tests.support.players import DICE
 
 PASSWORD = "correct horse"
 NAME = "<i>Ana</i> & Wolfeschlegelsteinhausenberg"[:40]
@@ -38,7 +39,13 @@ def test_from_the_first_start_to_members_with_passwords(shop, devices):
     move_a_guest_to_another_phone(owner, zoe)
     become_a_member(ana)
     import_a_roster(owner, zoe)
-    devices.allow("status of 410")
+    devices.allow("status of (403|410)")
+    ben, tablet = (devices.phone(base_url=shop.url) for _ in range(2))
+    wait_at_the_door(owner, ben)
+    add_a_device(ben, tablet)
+    merge_with_the_roster(owner, tablet)
+    ban(owner, ben)
+    erase(zoe)
     zoe.goto("/account/link/used/")
     check_page(zoe, "link-spent")
 
@@ -56,6 +63,9 @@ def set_up_the_store(owner, shop):
     owner.get_by_label("Time zone").select_option(label="Denver, America")
     owner.get_by_label("Let players make accounts").check()
     Image.new("RGB", (600, 400), "orange").save(logo := io.BytesIO(), "PNG")
+    choose_file(owner, "New logo", "huge.png", bytes(6 << 20))
+    press(owner, "Save")
+    expect(owner.get_by_role("alert")).to_have_text("The file is larger than 4 MB.")
     choose_file(owner, "New logo", "logo.png", logo.getvalue())
     check_page(owner, "admin-store")
     press(owner, "Save")
@@ -113,11 +123,16 @@ def import_a_roster(owner, zoe):
     press(owner, "Preview")
     expect(owner.get_by_role("alert")).to_contain_text("Row 5: The username is missing.")
     check_page(owner, "admin-import")
-    choose_file(owner, "Roster file", "club.csv", ROSTER.encode("cp1252"))
+    choose_file(owner, "Roster file", "club.csv", f"{ROSTER}ana;Kovačević;".encode("cp1250"))
     press(owner, "Preview")
     expect(owner.get_by_text("Zoë Müller")).to_be_visible()
+    owner.get_by_label("If accents look wrong").select_option("cp1250")
+    press(owner, "Read it again")
+    expect(owner.get_by_role("row", name="Username taken")).to_contain_text("Kovačević")
+    owner.get_by_label("Same person").check()
     check_page(owner, "admin-preview")
     press(owner, "Import these")
+    expect(owner.get_by_text("New: 2. Updated: 1.")).to_be_visible()
     press(owner, "Print their sign-in codes")
     path = link_path(owner.locator("section", has_text="Zoë").inner_text())
     check_page(owner, "admin-codes")
@@ -128,3 +143,65 @@ def import_a_roster(owner, zoe):
     press(zoe, "Save my password")
     expect(zoe.get_by_text("Your password is saved")).to_be_visible()
     assert call_api(zoe, "me/")["username"] == "zoe"
+
+
+def wait_at_the_door(owner, ben):
+    owner.goto("/admin/store/store/")
+    owner.get_by_label("Approval").check()
+    press(owner, "Save")
+    owner.wait_for_url("**/admin/")
+    become_guest(ben, "Ben")
+    ben.goto("/account/waiting/?next=/account/")
+    check_page(ben, "waiting")
+    owner.goto("/admin/accounts/user/door/")
+    check_page(owner, "admin-door")
+    press(owner, "Let in")
+    expect(ben.get_by_role("heading", name="Your account")).to_be_visible()
+
+
+def add_a_device(ben, tablet):
+    press(ben, "Unicorn")
+    expect(ben.get_by_role("button", name="Unicorn")).to_have_attribute("aria-pressed", "true")
+    press(ben, "Add a device")
+    path = link_path(ben.get_by_label("Or open this link there").input_value())
+    check_page(ben, "next-device")
+    tablet.goto(path)
+    press(tablet, "That's me, sign in")
+    tablet.wait_for_url("/")
+    assert call_api(tablet, "me/") == call_api(ben, "me/")
+    call_api(tablet, "tables/", {"game": DICE})
+    tablet.goto("/account/sign-in/")
+    expect(tablet.get_by_label("Bring my matches along")).to_be_checked()
+    check_page(tablet, "offer")
+
+
+def merge_with_the_roster(owner, tablet):
+    owner.goto("/admin/accounts/user/pairs/")
+    check_page(owner, "admin-pairs")
+    press(owner, "Preview a merge", "link")
+    expect(owner.get_by_role("heading", name="Merge two accounts")).to_be_visible()
+    check_page(owner, "admin-merge")
+    press(owner, "Merge for good")
+    expect(owner.get_by_text("The two accounts are one now.")).to_be_visible()
+    assert call_api(tablet, "me/")["username"] == "ben"
+
+
+def ban(owner, ben):
+    press(owner, "Ban", "link")
+    owner.get_by_label("Reason").fill("Threw the dice")
+    owner.get_by_label("Days").fill("7")
+    check_page(owner, "admin-ban")
+    press(owner, "Ban")
+    expect(owner.get_by_role("button", name="Lift the ban")).to_be_visible()
+    ben.goto("/")
+    expect(ben.get_by_role("alert")).to_contain_text("Threw the dice")
+    check_page(ben, "banned")
+
+
+def erase(zoe):
+    zoe.goto("/account/")
+    press(zoe, "Erase my account", "link")
+    zoe.get_by_label("Password").fill(PASSWORD)
+    check_page(zoe, "erase")
+    press(zoe, "Erase for good")
+    expect(zoe.get_by_text("Your account is erased.")).to_be_visible()

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.test import Client
 
+from games.accounts import services
 from games.accounts.models import User
 from games.store.models import Store
 from games.web import limits
@@ -38,6 +39,25 @@ def browser_of(db):
         return client
 
     return sign_in
+
+
+@pytest.fixture
+def staff(api, person):
+    return api.signed_in_as(person("staff", "clerk"))
+
+
+@pytest.fixture
+def guest_browser(db):
+    """Makes a browser in which a walk-in has typed a name, and gives it their `user`."""
+
+    def arrive(name="Ana"):
+        client = Client()
+        client.user = services.create_guest(display_name=name, address="10.0.0.1")
+        client.force_login(client.user)
+        client.get("/account/")
+        return client
+
+    return arrive
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.urls import reverse
 
 from games.accounts.models import User
+from tests.support.forms import inputs_of
 from tests.support.players import ok, play_out, refusal, started
 
 PEOPLE = "/admin/accounts/user/"
@@ -125,6 +126,32 @@ def test_staff_sign_someone_out_for_good(api, person, browser_of, lock_out):
     act(staff, "activate", ana)
     assert User.objects.get(pk=ana.pk).is_active
     ok(phone.get("me/"), 401)
+
+
+def test_an_old_form_saves_only_what_was_edited_on_it(api, person, browser_of):
+    staff, ana = browser_of(person("staff")), person("helper", "ana")
+    path = f"{PEOPLE}{ana.pk}/change/"
+    old_form = inputs_of(staff.get(path))
+    edit(staff, ana, is_active=None, display_name="Anna")
+    assert staff.post(path, old_form | {"email": "ana@example.com"}).status_code == 302
+    ana.refresh_from_db()
+    assert (ana.is_active, ana.is_helper, ana.display_name) == (False, False, "Anna")
+    assert ana.email == "ana@example.com"
+    staff.post(path, inputs_of(staff.get(path)) | {"is_active": "on"})
+    assert User.objects.get(pk=ana.pk).is_active
+
+
+def test_searches_ignore_case_and_accents(api, person, browser_of):
+    names = ["Élodie Roux", "Łukasz Søren", "Nguyễn", "ИВАН", "Γιώργος", "a.(b", "axb"]
+    for name in names:
+        User.objects.create_user(f"u{names.index(name)}", display_name=name)
+    clerk = person("staff")
+    browser, app = browser_of(clerk), api.signed_in_as(clerk)
+    searches = ["roux élodie", "LUKASZ soren", "NGUYÊN", "иван", "ΓΙΩΡΓΟΣ", ".(", "AXB"]
+    for search, name in zip(searches, names, strict=True):
+        listed = browser.get(PEOPLE, {"q": search}).context["cl"].result_list
+        found = ok(app.get("people/", search=search))["results"]
+        assert [str(user) for user in listed] == [each["display_name"] for each in found] == [name]
 
 
 def test_a_name_changed_in_the_admin_shows_at_the_table(api, person, browser_of):

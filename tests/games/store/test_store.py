@@ -1,12 +1,15 @@
 import io
 
 import pytest
+from django.contrib.admin.models import LogEntry
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from games.accounts.models import User
 from games.store import logos
 from games.store.models import Store
+from tests.support.forms import inputs_of
+from tests.support.players import ok
 
 FORM = "/admin/store/store/1/change/"
 
@@ -47,6 +50,35 @@ def test_settings_reach_the_api_and_the_pages(client, save):
     assert 'data-admin-utc-offset="32400"' in client.get("/admin/").text
     assert not save()
     assert not Store.objects.get().chat_enabled
+
+
+def test_the_api_changes_what_is_given_and_logs_it(api):
+    staff = api.member("sam", is_staff=True)
+    ok(staff.post("store/", name=" Dice Den ", chat_enabled=True))
+    info = ok(staff.post("store/", time_zone="Asia/Tokyo", door="members"))
+    assert list(info.values()) == ["Dice Den", None, "Asia/Tokyo", True, False, "members"]
+    assert ok(staff.post("store/")) == ok(api.anonymous().get("store/")) == info
+    refused = ok(staff.post("store/", name="", time_zone="EST", door="ajar"), 400)
+    assert set(refused["errors"]) == {"name", "time_zone", "door"}
+    assert LogEntry.objects.count() == 2
+
+
+def test_an_old_form_does_not_open_a_door_that_was_shut_since(client, save):
+    old_form = inputs_of(client.get(FORM)) | {"time_zone": "UTC"}
+    assert not save(door="members", blocked_words=" troll \r\n\r\ntroll\r\nbig  bad")
+    assert client.post(FORM, old_form | {"chat_enabled": "on"}).status_code == 302
+    store = Store.objects.get()
+    assert (store.door, store.name, store.chat_enabled) == ("members", "Dice & Den", True)
+    assert store.blocked_words == "troll\nbig bad"
+
+
+def test_a_logo_in_16_bit_grey_keeps_its_shades():
+    wide = Image.new("I;16", (64, 32), 0x4000)
+    wide.paste(Image.new("I;16", (32, 32), 0x1234), (32, 0))
+    wide.save(data := io.BytesIO(), "PNG", transparency=0x1234)
+    drawn = Image.open(io.BytesIO(logos.redraw(io.BytesIO(data.getvalue())))).convert("LA")
+    assert drawn.getpixel((8, 8)) == pytest.approx((0x40, 255), abs=3)
+    assert drawn.getpixel((56, 8))[1] == 0
 
 
 def test_an_unknown_time_zone_or_a_blank_name_is_refused(save):

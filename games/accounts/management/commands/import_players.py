@@ -18,7 +18,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--encoding",
             choices=list(encodings.NAMES),
-            help="of a CSV file that is neither Unicode nor Western European",
+            help="of a CSV file; default: detected",
         )
         parser.add_argument(
             "--same-person",

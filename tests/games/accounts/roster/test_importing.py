@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.db.backends import utils as cursors
 
+from games.accounts import signals
 from games.accounts.admin import pages
 from games.accounts.models import User
 from tests.support.players import ok
@@ -30,8 +31,8 @@ def everyone():
     return list(User.objects.order_by("pk").values())
 
 
-def upload(client, text):
-    return client.post(IMPORT, {"file": SimpleUploadedFile("roster.csv", text.encode())})
+def upload(client, text, encoding="utf-8"):
+    return client.post(IMPORT, {"file": SimpleUploadedFile("roster.csv", text.encode(encoding))})
 
 
 def test_a_dry_run_stores_nothing_and_a_second_import_changes_nothing(import_players):
@@ -112,3 +113,68 @@ def test_the_api_takes_the_file_as_its_body(api, person):
     assert User.objects.count() == 1
     added = [row["user_id"] for row in ok(send(ROSTER))["rows"]]
     assert [User.objects.get(pk=pk).username for pk in added] == ["ana", "Ben"]
+
+
+@pytest.mark.parametrize("name", ["Kovačević", "Šťastný Źdźisław"], ids=["misread", "unreadable"])
+def test_the_owner_chooses_another_encoding_without_uploading_again(person, browser_of, name):
+    staff = browser_of(person("staff"))
+    first = upload(staff, f"username,name\nana,{name}\n", "cp1250")
+    assert f"{name.split()[0]} · Central European" in first.text
+    again = staff.post(IMPORT, {"kept_file": first.context["kept_file"], "encoding": "cp1250"})
+    staff.post(IMPORT, {"roster": again.context["roster"]})
+    assert User.objects.get(username="ana").display_name == name
+    assert "no longer valid" in staff.post(IMPORT, {"kept_file": "unsigned"}).text
+    assert "kept_file" not in upload(staff, ROSTER).text
+
+
+def test_a_second_tap_on_import_still_offers_the_codes(person, browser_of):
+    staff = browser_of(person("staff"))
+    confirm = {"roster": upload(staff, ROSTER).context["roster"]}
+    first, second = (staff.post(IMPORT, confirm) for _ in range(2))
+    assert first.context["sheets"] == second.context["sheets"] != []
+    assert "New: 2." in second.text
+    assert User.objects.count() == 3
+
+
+@pytest.mark.parametrize("way", ["register", "membership"])
+def test_a_username_that_a_stranger_chose_is_left_alone_until_staff_say_otherwise(
+    api, person, browser_of, open_registration, import_players, way
+):
+    login = {"username": "ANA", "password": "battery staple"}
+    if way == "register":
+        ok(api.anonymous().post("auth/register/", display_name="Stranger", **login), 201)
+    else:
+        ok(api.guest("Stranger").post("me/membership/", **login))
+    staff, stranger = browser_of(person("staff")), User.objects.filter(username="ANA")
+    before = stranger.values().get()
+
+    preview = upload(staff, ROSTER)
+    assert "Registered by <bdi>Stranger</bdi>" in preview.text
+    [sheet] = staff.post(IMPORT, {"roster": preview.context["roster"]}).context["sheets"]
+    assert sheet["people"] == str(User.objects.get(username="Ben").pk)
+    assert "registered these usernames themselves: ana." in import_players(ROSTER)
+    assert stranger.values().get() == before
+
+    if way == "register":
+        staff.post(IMPORT, {"roster": preview.context["roster"], "same_person": "ana"})
+    else:
+        app = api.signed_in_as(person("owner")).http
+        ok(app.post("/api/v1/roster/", content=ROSTER, params={"same_person": "ana"}))
+    assert stranger.get().display_name == "Ana García"
+    assert "Unchanged: 2." in import_players(ROSTER)
+
+
+def test_a_new_name_is_sent_on_only_for_those_who_have_played(api, import_players):
+    import_players(ROSTER)
+    ana = api.signed_in_as(User.objects.get(username="ana"))
+    code, told = ana.create(), []
+
+    def listen(user, **kwargs):
+        told.append(user.username)
+
+    signals.renamed.connect(listen)
+    import_players("username,name\nana,Anna\nben,Benjamin\n")
+    signals.renamed.disconnect(listen)
+    assert told == ["ana"]
+    assert ana.table(code)["seats"][0]["name"] == "Anna"
+    assert User.objects.get(username="Ben").display_name == "Benjamin"

@@ -109,33 +109,63 @@ def test_files_as_people_save_them_read_like_the_clean_one(name):
     assert read(SAME[name]) == PEOPLE
 
 
+def listing(names, encoding):
+    rows = (f"u{number};{name}" for number, name in enumerate(names.split(";")))
+    return "\n".join(["username;name", *rows]).encode(encoding)
+
+
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
         ("cp1252", "José"),
+        ("cp1252", "Iñaki Muñoz;María Peña"),
         ("cp1252", "Søren Ærø;François O’Neil;João Gonçalves;Þóra Guðrún;Jürgen Weiß;Íñigo"),
-        ("cp1250", "Łukasz Wałęsa;Małgorzata"),
-        ("cp1250", "Jiří Dvořák;Tomáš Černý"),
-        ("cp1254", "Ayşe Yılmaz;Çağla Öztürk"),
         ("cp1251", "Иван Петров;Ольга"),
         ("cp1251", "Анна;Олег"),
         ("cp1253", "Γιώργος Παπαδόπουλος;Άννα"),
-        ("mac_roman", "José García;Zoë Müller;Renée"),
-        ("cp850", "José García;Zoë Müller;Renée"),
         ("cp932", "山田 太郎;さとう はなこ;鈴木 一郎"),
     ],
 )
-def test_an_old_encoding_is_recognised_and_reported(encoding, names):
-    names = names.split(";")
-    text = "username;name\n" + "\n".join(f"u{n};{name}" for n, name in enumerate(names))
-    roster = reading.read(text.encode(encoding))
-    assert [entry.display_name for entry in roster.entries] == names
+def test_a_scripts_usual_code_page_is_recognised_and_reported(encoding, names):
+    roster = reading.read(listing(names, encoding))
+    assert [entry.display_name for entry in roster.entries] == names.split(";")
     assert "choose another encoding" in roster.notes[0]
 
 
-def test_an_encoding_can_be_named():
-    data = "username,name\nu,Kőrösi".encode("cp1250")
-    assert read(data, encoding="cp1250") == [["u", "Kőrösi", ""]]
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", "Kovačević;Kőrösi"),
+        ("cp1250", "Łukasz Wałęsa;Jiří Dvořák;Šťastný"),
+        ("cp1254", "Ayşe Yılmaz;Çağla Öztürk"),
+        ("mac_roman", "José García;Zoë Müller;Renée"),
+        ("cp850", "José García;Zoë Müller;Renée"),
+        ("cp949", "김민준;이서연"),
+    ],
+)
+def test_another_code_page_can_be_named_and_is_never_misread_in_silence(encoding, names):
+    data = listing(names, encoding)
+    assert [name for _, name, _ in read(data, encoding=encoding)] == names.split(";")
+    try:
+        [message] = reading.read(data).notes
+    except RosterError as error:
+        message = str(error)
+    assert "choose another encoding" in message.lower()
+
+
+def test_unicode_is_read_as_such_whatever_it_holds_or_is_named():
+    names = "(╯°□°)╯︵ ┻━┻;★☆★;xXx_†‡§_xXx"
+    for data in (listing(names, "utf-8"), listing(names, "utf-16")):
+        assert reading.read(data).notes == []
+        assert [name for _, name, _ in read(data)] == names.split(";")
+    assert read(CLEAN.encode("utf-8-sig"), encoding="cp1250") == PEOPLE
+
+
+def test_a_file_in_two_encodings_is_reported_or_refused():
+    mixed = CLEAN.encode() + "r,René,".encode("cp1252")
+    assert "choose another encoding" in reading.read(mixed).notes[0]
+    with pytest.raises(RosterError, match="cannot be read"):
+        read(mixed, encoding="utf-8")
 
 
 REFUSED = {
@@ -150,7 +180,6 @@ REFUSED = {
     'Row 2: A quotation mark (") is never closed': 'username,name,x\na,A,"note\nb,B,\n',
     "closed only on a later row": 'username,name\na,"A\nb,B"\n',
     "Row 4: A cell is far too long": CLEAN + "x" * 200_000,
-    "Row 4: Some text is not in the encoding": CLEAN.encode() + "r,René,".encode("cp1252"),
     "Row 1: The header has no column username. It has: 'who'": respelled("who,display_name,email"),
     "two columns username": respelled("username,display_name,User name"),
     "no header row": "ana,Ana\n",
