@@ -44,11 +44,13 @@ def issue_link(
 
 
 @transaction.atomic
-def issue_own_link(device: Device) -> Link:
+def issue_own_link(device: Device, next_path: str = "") -> Link:
     """For the next device of the same person. It replaces their last such link."""
     devices.require_own(device)
     withdraw_own_links(device.user)
-    return new_link(user=device.user, issued_by=device.user, lifetime=OWN_LIFETIME)
+    return new_link(
+        user=device.user, issued_by=device.user, next_path=next_path, lifetime=OWN_LIFETIME
+    )
 
 
 def withdraw_own_links(user: User) -> None:

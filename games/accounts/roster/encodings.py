@@ -23,7 +23,8 @@ NAMES = {
     "cp950": gettext_lazy("Traditional Chinese (Windows)"),
     "cp949": gettext_lazy("Korean (Windows)"),
 }
-UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+UNMISTAKABLE = ("utf_8", "utf_16", "utf_32")
+UNICODE = (*UNMISTAKABLE, "utf_16_le", "utf_16_be")
 # One for each script. Names are too short to tell Latin code pages apart: with Central European
 # in this list, Muñoz becomes Muńoz. So the owner chooses those.
 CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp932")
@@ -31,7 +32,7 @@ CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp932")
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
     """The text, and the code page if that had to be guessed."""
-    candidates = [*UNICODE, *([encoding] if encoding else CODE_PAGES)]
+    candidates = [*UNMISTAKABLE, encoding] if encoding else [*UNICODE, *CODE_PAGES]
     # Players' names are full of symbols, so no text is too untidy.
     found = charset_normalizer.from_bytes(
         data, cp_isolation=candidates, threshold=1, preemptive_behaviour=False

@@ -6,3 +6,7 @@ for (const cell of document.querySelectorAll("#result_list td:not(.action-checkb
   cell.dataset.label = label.charAt(0).toUpperCase() + label.slice(1);
   cell.classList.toggle("is-blank", !cell.children.length && /^-?$/.test(cell.textContent.trim()));
 }
+
+for (const cell of document.querySelectorAll("#result_list td.action-checkbox")) {
+  cell.parentElement.classList.add("has-checkbox");
+}

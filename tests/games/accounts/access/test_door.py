@@ -149,8 +149,9 @@ def test_someone_who_is_signed_out_is_told_why_once(staff, guest_browser, route,
     ana = guest_browser()
     assert staff.post(f"people/{ana.user.pk}/{route}/", active=False).is_success
     assert ana.get("/api/v1/me/").status_code == 401
-    assert told in ana.get("/account/sign-in/").text
-    assert told not in ana.get("/account/sign-in/").text
+    [message] = ana.get("/account/sign-in/").context["messages"]
+    assert told in str(message)
+    assert not ana.get("/account/sign-in/").context["messages"]
 
 
 def test_every_name_that_a_player_types_is_checked(api, staff, open_registration, guest_browser):

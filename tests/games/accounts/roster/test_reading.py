@@ -122,7 +122,7 @@ def listing(names, encoding):
         ("cp1252", "Søren Ærø;François O’Neil;João Gonçalves;Þóra Guðrún;Jürgen Weiß;Íñigo"),
         ("cp1251", "Иван Петров;Ольга"),
         ("cp1251", "Анна;Олег"),
-        ("cp1253", "Γιώργος Παπαδόπουλος;Άννα"),
+        ("cp1253", "Νίκος Οικονόμου;Μαρία Κωνσταντίνου;Ελένη Αντωνίου;Κώστας Νικολάου"),
         ("cp932", "山田 太郎;さとう はなこ;鈴木 一郎"),
     ],
 )
@@ -137,6 +137,7 @@ def test_a_scripts_usual_code_page_is_recognised_and_reported(encoding, names):
     [
         ("cp1250", "Kovačević;Kőrösi"),
         ("cp1250", "Łukasz Wałęsa;Jiří Dvořák;Šťastný"),
+        ("cp1253", "Γιώργος Παπαδόπουλος;Άννα"),
         ("cp1254", "Ayşe Yılmaz;Çağla Öztürk"),
         ("mac_roman", "José García;Zoë Müller;Renée"),
         ("cp850", "José García;Zoë Müller;Renée"),
