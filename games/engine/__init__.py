@@ -1,6 +1,9 @@
 """What a game is, and how one is played. Plain Python: no Django, I/O or clock."""
 
-from games.engine.bots import Bot, BotLevel, Hint, Observation
+from msgspec import Meta
+from msgspec.structs import replace
+
+from games.engine.bots import RANDOM_BOT, Bot, BotLevel, Hint, Observation
 from games.engine.chance import Chance, commitment, new_seed
 from games.engine.game import (
     MOVE_LIMIT,
@@ -10,14 +13,14 @@ from games.engine.game import (
     Setup,
     Statistic,
     Transition,
-    gettext_noop,
     rank,
 )
 from games.engine.play import Playthrough
-from games.engine.values import Event, Move, Options, Value
+from games.engine.values import Event, Move, Options, Value, gettext_noop
 
 __all__ = [
     "MOVE_LIMIT",
+    "RANDOM_BOT",
     "Bot",
     "BotLevel",
     "Chance",
@@ -25,6 +28,7 @@ __all__ = [
     "Game",
     "Hint",
     "IllegalMove",
+    "Meta",
     "Move",
     "Observation",
     "Options",
@@ -38,4 +42,5 @@ __all__ = [
     "gettext_noop",
     "new_seed",
     "rank",
+    "replace",
 ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from games.engine.values import Move
+from games.engine.values import Move, gettext_noop
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,20 @@ class BotLevel:
     # What bots of this level are called at a table, in order of arrival.
     names: tuple[str, ...]
     choose: Bot
+
+
+def _any_move(observation: Observation, random: Random) -> Move:
+    return random.choice(observation.legal_moves)
+
+
+# Every game has this one, and it is on offer where a game lists no bot of its own.
+RANDOM_BOT = BotLevel(
+    level="random",
+    label=gettext_noop("Shambler"),
+    description=gettext_noop("Makes any move that is allowed."),
+    names=("Shuffles", "Stumbles", "Fumbles", "Tumbles", "Bumbles", "Mumbles", "Grumbles"),
+    choose=_any_move,
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,11 @@
 import msgspec
 
 
+def gettext_noop(text: str) -> str:
+    """Marks text for translation, which happens where it is shown."""
+    return text
+
+
 class Value(msgspec.Struct, frozen=True):
     """Base of states and views: immutable, and stored or sent as JSON."""
 
