@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.browser import check_small_phones
+from tests.support.browser import check_small_phones, quicken
 
 # Fourteen letters each, which must all be readable, and one name of the greatest length.
 NAMES = [
@@ -18,7 +18,7 @@ def open_without_its_script(page, server, game, end=""):
     """A table's page with all its styles, in which nothing but the test draws."""
     empty = {"body": "", "content_type": "text/javascript"}
     page.route(re.compile(r"/table/(page|tv)\.js"), lambda route: route.fulfill(**empty))
-    page.goto(f"/t/{server.guest().create(game)}/{end}")
+    quicken(page).goto(f"/t/{server.guest().create(game)}/{end}")
     return page
 
 

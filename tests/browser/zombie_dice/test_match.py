@@ -1,6 +1,5 @@
 """Whole matches of Zombie Dice, in real browsers against the real server."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
@@ -8,6 +7,7 @@ from tests.support.browser import (
     check_page,
     check_tv,
     open_table,
+    quicken,
     sit_down,
     wait_for_table,
 )
@@ -33,6 +33,14 @@ def take_move(page, table):
     expect(page.locator("body")).not_to_have_attribute("data-version", str(table["version"]))
 
 
+def play_out(pages, code, table):
+    """Over the API, which is far quicker than tapping. `pages` are by seat."""
+    while table["status"] == "playing":
+        body = {"version": table["version"], "move": {"type": choose(table)}}
+        table = call_api(pages[table["to_act"]], f"tables/{code}/moves/", body)
+    return table
+
+
 def assert_shows(page, table):
     wait_for_table(page, table["version"])
     view = table["view"]
@@ -41,14 +49,13 @@ def assert_shows(page, table):
     expect(page.locator(".tray-brain b")).to_have_text(str(view["brains"]))
 
 
-@pytest.mark.extra
 def test_two_phones_and_a_tv_play_a_match(devices, wifi):
     devices.allow("ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket connection")
     ana, tv = devices.laptop(), devices.tv()
     ben = devices.phone(base_url=wifi.url)
     ben.clock.install()
     for page in (ana, ben, tv):
-        hurry(page)
+        quicken(page)
     code = open_table(ana, "zombie-dice", "Ana", options={"goal": 5})
     sit_down(ben, code, HTML_NAME)
     tv.goto(f"/t/{code}/tv/")
@@ -74,9 +81,10 @@ def test_two_phones_and_a_tv_play_a_match(devices, wifi):
     check_page(ben, "dice-phone")
     check_tv(tv, "dice-tv")
 
-    while table["status"] == "playing":
+    while table["view"]["round"] == 1 and table["status"] == "playing":
         take_move((ana, ben)[table["to_act"]], table)
         table = snapshot(ana, code)
+    table = play_out([ana, ben], code, table)
 
     winner = table["result"]["ranks"].index(1)
     expect((ana, ben)[winner].locator("#result")).to_contain_text("You win!")
@@ -90,7 +98,7 @@ def test_two_phones_and_a_tv_play_a_match(devices, wifi):
 def test_teams_play_the_horde_edition(devices):
     phone, tv = devices.phone(), devices.tv()
     for page in (phone, tv):
-        hurry(page)
+        quicken(page)
     options = {"goal": 5, "teams": True, "expansions": ["double_feature", "school_bus"]}
     code = open_table(phone, "zombie-dice", "Ana", options=options)
     for name in ("Ben", "Cleo", "Dev"):
@@ -101,20 +109,13 @@ def test_teams_play_the_horde_edition(devices):
 
     expect(tv.locator(".lane").first.locator(".player-name")).to_have_text(["Ana", "Cleo"])
     expect(tv.locator(".cup-name")).to_contain_text(["Hunk", "Hottie", "Santa"])
-    while table["status"] == "playing":
+    tapped = None
+    while tapped != "bus":
+        tapped = choose(table)
         take_move(phone, table)
         table = snapshot(phone, code)
+    table = play_out([phone] * 4, code, table)
 
     winners = "Ana and Cleo" if table["result"]["ranks"][0] == 1 else "Ben and Dev"
     expect(tv.locator("#result")).to_contain_text(f"{winners} win!")
     expect(phone.locator("#log")).to_contain_text("takes the bus")
-
-
-def hurry(page):
-    """Cuts the board's pauses, which are there for people to read, to nothing."""
-    page.add_init_script(
-        """{
-            const later = setTimeout;
-            window.setTimeout = (action, ms) => later(action, ms < 2000 ? 0 : ms);
-        }"""
-    )
