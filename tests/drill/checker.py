@@ -12,6 +12,7 @@ from games.engine.game import IllegalMove
 from games.engine.play import Playthrough
 from games.tables.commit.records import Record, decode_record
 from games.tables.decide.state import TableState, decode_table
+from tests.drill import night
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Stored:
     steps: dict[str, list[StoredStep]]
     # For each match in the history: its table and last version.
     match_ends: list[tuple[str, int | None]]
+    nights: dict[str, night.StoredNight]
 
 
 def read_database(connection: psycopg.Connection):
@@ -45,7 +47,7 @@ def read_database(connection: psycopg.Connection):
     ):
         steps[code].append(StoredStep(*columns, decode_record(record)))
     ends = connection.execute("SELECT table_id, last_version FROM history_match")
-    return Stored(tables, steps, list(ends))
+    return Stored(tables, steps, list(ends), night.read_nights(connection))
 
 
 def findings(ledger, stored):
@@ -63,6 +65,8 @@ def findings(ledger, stored):
             found.append(f"stuck: {code} is {tables[code].status} at {tables[code].version}.")
         elif [end for at, end in stored.match_ends if at == code] != [tables[code].version]:
             found.append(f"history: the match at {code} is not recorded once, with its end.")
+    for code in ledger.nights:
+        found += night.findings(code, stored.nights[code])
     for (code, name), seen in ledger.last_seen.items():
         if code in tables and (seen and seen["version"]) != tables[code].version:
             found.append(f"behind: {name} at {code} never saw version {tables[code].version}.")

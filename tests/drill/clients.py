@@ -30,11 +30,14 @@ class Crowd:
         self.closing_time = False
 
     async def try_post(self, route, token, **body):
+        return await self._try("POST", route, token, body)
+
+    async def _try(self, method, route, token=None, body=None):
         """The answer of some process, or None if it gave none."""
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         url = f"{self.random.choice(self.urls)}/api/v1/{route}"
         try:
-            response = await self.http.post(url, json=body, headers=headers)
+            response = await self.http.request(method, url, json=body, headers=headers)
         except httpx.TransportError:
             return None
         if response.status_code >= 500 and response.status_code != 503:
@@ -43,6 +46,11 @@ class Crowd:
 
     async def post(self, route, token=None, **body):
         while (answer := await self.try_post(route, token, **body)) is None:
+            await asyncio.sleep(PAUSE_SECONDS)
+        return answer
+
+    async def get(self, route):
+        while (answer := await self._try("GET", route)) is None:
             await asyncio.sleep(PAUSE_SECONDS)
         return answer
 

@@ -21,6 +21,8 @@ class Ledger:
     acknowledged: int = 0
     # Tables whose match was started.
     codes: list[str] = field(default_factory=list)
+    # Nights that were left to their plan.
+    nights: list[str] = field(default_factory=list)
     # (code, version): each distinct view that was shown to somebody.
     views: dict[tuple[str, int], list[dict]] = field(default_factory=dict)
     # (code, client's name): the last snapshot that came on that client's socket.

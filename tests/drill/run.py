@@ -1,4 +1,4 @@
-"""Keeps tables busy on two processes, and breaks one thing after another."""
+"""Keeps tables and an unattended night busy on two processes, and breaks one thing after another."""
 
 import asyncio
 import time
@@ -7,6 +7,7 @@ from random import Random
 
 from tests.drill.clients import Crowd
 from tests.drill.ledger import Ledger
+from tests.drill.night import hold_nights
 
 SETTINGS = {
     "GAMENIGHT_THROTTLE": "off",
@@ -27,7 +28,9 @@ def drill(cluster, postgres, *, moves, faults, tables, seed, report=lambda line:
     ledger = Ledger()
     crowd = Crowd([server.url for server in cluster.servers], ledger, Random(seed))
     saboteur = Saboteur(cluster, postgres, crowd, Random(seed))
-    asyncio.run(_run(crowd, saboteur, moves=moves, faults=faults, tables=tables, report=report))
+    host = cluster.servers[0].member("drill-host", is_helper=True)
+    play = [hold_nights(crowd, host.token), *map(crowd.keep_a_table_busy, range(tables))]
+    asyncio.run(_run(crowd, saboteur, play, moves=moves, faults=faults, report=report))
     if "Traceback" in cluster.log:
         ledger.complaints.append("A process logged a traceback.")
     return ledger
@@ -63,9 +66,9 @@ class Saboteur:
         await asyncio.to_thread(start)
 
 
-async def _run(crowd, saboteur, *, moves, faults, tables, report):
+async def _run(crowd, saboteur, play, *, moves, faults, report):
     ledger, spacing = crowd.ledger, moves // (faults + 1)
-    playing = asyncio.gather(*(crowd.keep_a_table_busy(number) for number in range(tables)))
+    playing = asyncio.gather(*play)
     with suppress(Standstill):
         for number, fault in zip(range(1, faults + 1), saboteur.plan(), strict=False):
             # Play must be in full swing again, so that each fault finds moves on their way.

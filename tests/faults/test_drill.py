@@ -40,7 +40,7 @@ def database(cluster, ledger):
 
 @pytest.fixture
 def sent(ledger):
-    return next(move for move in ledger.moves if move.acknowledged)
+    return next(m for m in ledger.moves if m.acknowledged and (m.code, "TV") in ledger.last_seen)
 
 
 def kinds_found(ledger, database):
@@ -53,6 +53,7 @@ def test_nothing_is_lost_or_doubled(ledger, database):
     assert checker.findings(ledger, stored) == []
     assert ledger.acknowledged >= 300
     assert len(ledger.faults) == 4
+    assert ledger.nights
     assert len({stored.tables[code].slug for code in ledger.codes}) == 2
     assert {step.by for code in ledger.codes for step in stored.steps[code]} >= {"player", "bot"}
 
@@ -81,6 +82,20 @@ def test_the_checker_catches_a_doubled_move(ledger, database, sent, key):
 def test_the_checker_catches_a_wrong_table(ledger, database, kind, was, planted):
     database.execute("UPDATE tables_table SET state = replace(state, %s, %s)", [was, planted])
     assert kinds_found(ledger, database) == {kind}
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [
+        "UPDATE nights_act SET round = 1 WHERE action = 'started'",
+        "DELETE FROM nights_act WHERE action = 'ended'",
+        "UPDATE history_participant SET name = 'Ana' WHERE name = 'Flo'",
+        "UPDATE history_match SET ended_at = ended_at + interval '1 hour'",
+    ],
+)
+def test_the_checker_catches_a_night_that_left_its_plan(ledger, database, planted):
+    database.execute(planted)
+    assert kinds_found(ledger, database) == {"night"}
 
 
 def test_the_checker_catches_a_client_left_behind(ledger, database, sent):

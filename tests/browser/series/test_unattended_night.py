@@ -1,7 +1,7 @@
 """From the owner's one form to the league, as a player's phone and the shop's TV see it."""
 
 import re
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -34,7 +34,7 @@ def set_up_a_series(laptop):
     laptop.get_by_label("Password").fill("correct horse")
     tap(laptop, "Sign in")
     laptop.get_by_label("Name").fill("Fright Friday")
-    laptop.get_by_label("First night").fill(f"{date.today() + timedelta(days=3)}T19:00")
+    laptop.get_by_label("First night").fill(f"{datetime.now(UTC) + timedelta(days=3):%Y-%m-%d}T19:00")
     laptop.get_by_label("Nights that count").fill("6")
     laptop.get_by_label("Prize of the league").fill("A golden brain")
     check_page(laptop, "series-form")

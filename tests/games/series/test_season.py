@@ -32,7 +32,7 @@ MOVES_BEFORE_TIME = 14
 
 
 def play_table(code, asleep):
-    """For a few turns, or at table 1 to the end. Whoever is asleep loses their turn to the clock."""
+    """For a few turns, or at table 1 to the end. A sleeper loses their turn to the clock."""
     table, moves = selectors.get_table(code), 0
     to_the_end = RoundTable.objects.get(table_id=code).number == 1 and table.slug == DICE
     while table.status == "playing" and (to_the_end or moves < MOVES_BEFORE_TIME):
