@@ -68,8 +68,10 @@ class StoreForm(ChangesOnlyForm):
         model = Store
         fields = ("name", "time_zone", "door", "chat_enabled", "registration_open", *WORD_LISTS)
         help_texts = {
-            "chat_enabled": _("Nobody moderates it. One-tap reactions are always on."),
-            "registration_open": _("Otherwise staff make them. Guests can play either way."),
+            "chat_enabled": _(
+                "Rude words and contact details are hidden. One-tap reactions are always on."
+            ),
+            "registration_open": _("Otherwise only staff can make them."),
         }
 
     def clean_name(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -29,6 +30,7 @@ CODES_PER_SHEET = 120
 ROWS_SHOWN = 500
 ROSTER_SALT = "roster"
 FILE_SALT = "roster-file"
+WORDS_COMPARED = 200
 # A word with a letter that code pages disagree about.
 ACCENTED_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]{0,20}")
 
@@ -112,16 +114,18 @@ def _file_of(form: RosterForm) -> bytes:
 
 def _encoding_choice(data: bytes, chosen: str | None) -> dict[str, Any]:
     """For a file in a code page: each choice, with one of the file's names as it would read."""
-    word = ACCENTED_WORD.search(data)
-    if word is None or len(data) > reading.FILE_BYTES or not reading.is_text(data):
+    words = [word[0] for word in islice(ACCENTED_WORD.finditer(data), WORDS_COMPARED)]
+    if not words or len(data) > reading.FILE_BYTES or not reading.is_text(data):
         return {}
     guessed = None
     with suppress(RosterError):
         _text, guessed = encodings.decode(data)
         if guessed is None:  # It is Unicode.
             return {}
+    # Zoë reads the same in most of them, so it would not help to choose.
+    word = max(words, key=lambda w: len({w.decode(name, "replace") for name in encodings.NAMES}))
     choices = [
-        {"value": value, "name": name, "sample": word[0].decode(value, "replace")}
+        {"value": value, "name": name, "sample": word.decode(value, "replace")}
         for value, name in encodings.NAMES.items()
         if value != "utf-8"
     ]

@@ -150,16 +150,20 @@ def wait_at_the_door(owner, ben):
     owner.get_by_label("Approval").check()
     press(owner, "Save")
     owner.wait_for_url("**/admin/")
-    become_guest(ben, "Ben")
-    ben.goto("/account/waiting/?next=/account/")
+    code = call_api(owner, "tables/", {"game": DICE})["code"]
+    ben.goto(f"/t/{code}/")
+    ben.get_by_label("Your name").fill("Ben")
+    press(ben, "Sit down")
+    expect(ben.get_by_text("A host will let you in.")).to_be_visible()
     check_page(ben, "waiting")
     owner.goto("/admin/accounts/user/door/")
     check_page(owner, "admin-door")
     press(owner, "Let in")
-    expect(ben.get_by_role("heading", name="Your account")).to_be_visible()
+    ben.wait_for_url(f"**/t/{code}/**")
 
 
 def add_a_device(ben, tablet):
+    ben.goto("/account/")
     press(ben, "Unicorn")
     expect(ben.get_by_role("button", name="Unicorn")).to_have_attribute("aria-pressed", "true")
     press(ben, "Add a device")

@@ -13,7 +13,7 @@ HOSTS = ("helper", *STAFF)
 AT_THE_DOOR = "to the waiting page"
 # What nobody can do before they are let in.
 TAKING_PART = re.compile(
-    r"POST /api/v1/(tables|tables/[^/]+/join|games/[^/]+/quick-match"
+    r"POST /api/v1/(tables|tables/[^/]+/(join|chat|reactions)|games/[^/]+/quick-match"
     r"|nights/[^/]+/(sign-up|check-in))/"
 )
 # These do not ask who is calling.

@@ -115,11 +115,11 @@ def test_the_api_takes_the_file_as_its_body(api, person):
     assert [User.objects.get(pk=pk).username for pk in added] == ["ana", "Ben"]
 
 
-@pytest.mark.parametrize("name", ["Kovačević", "Šťastný Źdźisław"], ids=["misread", "unreadable"])
+@pytest.mark.parametrize("name", ["Kovačević", "Šťastný"], ids=["misread", "unreadable"])
 def test_the_owner_chooses_another_encoding_without_uploading_again(person, browser_of, name):
     staff = browser_of(person("staff"))
-    first = upload(staff, f"username,name\nana,{name}\n", "cp1250")
-    assert f"{name.split()[0]} · Central European" in first.text
+    first = upload(staff, f"username,name\nzoe,Zoë\nana,{name}\n", "cp1250")
+    assert f"{name} · Central European" in first.text
     again = staff.post(IMPORT, {"kept_file": first.context["kept_file"], "encoding": "cp1250"})
     staff.post(IMPORT, {"roster": again.context["roster"]})
     assert User.objects.get(username="ana").display_name == name
