@@ -6,13 +6,15 @@ from typing import Any
 import msgspec
 from django import forms
 from django.utils.text import capfirst
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts.visitors import NICKNAMES
 from games.engine import codec
 from games.engine.game import AnyGame
+from games.tables.decide.state import TableState
 from games.web import limits
-from games.web.text import clean_name
+from games.web.text import clean_name, unwrapped
 
 Schema = Mapping[str, Any]
 
@@ -26,8 +28,15 @@ CLOCKS = [
 ]
 
 
+class _PastedField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return unwrapped(super().to_python(value) or "")
+
+
 class NameForm(forms.Form):
-    name = forms.CharField(
+    """A guest has one name everywhere, so another name renames their past matches too."""
+
+    name = _PastedField(
         label=_("Your name"),
         max_length=limits.NAME_LENGTH,
         widget=forms.TextInput({"autocomplete": "nickname", "enterkeyhint": "go"}),
@@ -35,12 +44,28 @@ class NameForm(forms.Form):
 
     def __init__(self, user: Any, data: Any = None) -> None:
         """A member is not asked: they have their name already."""
-        super().__init__(data, initial={"name": getattr(user, "display_name", "")})
+        self.known_as = getattr(user, "display_name", "")
+        super().__init__(data, initial={"name": self.known_as})
         if user.is_authenticated and not user.is_guest:
             del self.fields["name"]
+        elif user.is_authenticated:
+            self.fields["name"].help_text = _("A new name also shows in your past matches.")
 
     def clean_name(self) -> str:
         return clean_name(self.cleaned_data["name"])
+
+    def clean(self) -> None:
+        chose_it = self.known_as and self.known_as not in map(gettext, NICKNAMES)
+        if not chose_it or self.cleaned_data.get("name", self.known_as) == self.known_as:
+            return
+        agree = _("Yes, rename me everywhere")
+        self.fields["rename"] = forms.BooleanField(label=agree, required=False)
+        if not self.data.get("rename"):
+            question = _(
+                "You have played here as %(name)s. Tick the box to change that name. "
+                "If that is someone else, sign out on the account page first."
+            )
+            self.add_error("name", forms.ValidationError(question, params={"name": self.known_as}))
 
 
 class TableForm(forms.Form):
@@ -48,6 +73,7 @@ class TableForm(forms.Form):
     turn_seconds = forms.TypedChoiceField(
         label=_("Clock"), choices=CLOCKS, coerce=int, empty_value=None, required=False
     )
+    start_when_full = forms.BooleanField(label=_("Start when every seat is taken"), required=False)
     private = forms.BooleanField(
         label=_("Private"), help_text=_("Only people with the code can find it."), required=False
     )
@@ -64,6 +90,24 @@ class TableForm(forms.Form):
         """The arguments for `create_table`."""
         chosen = dict(self.cleaned_data)
         return {"visibility": "private" if chosen.pop("private") else "public", **chosen}
+
+
+class EditTableForm(TableForm):
+    """Its `settings` are the arguments for `edit_table`."""
+
+    def __init__(self, table: TableState, data: Any = None) -> None:
+        super().__init__(table.game, data)
+        del self.fields["practice"]
+        self.initial = {
+            "max_players": table.max_players,
+            "turn_seconds": table.turn_seconds,
+            "start_when_full": table.start_when_full,
+            "private": table.visibility == "private",
+        }
+        # An app may have chosen a clock that the list lacks.
+        if table.turn_seconds and str(table.turn_seconds) not in dict(CLOCKS):
+            own = (table.turn_seconds, describe_clock(table.turn_seconds))
+            self.fields["turn_seconds"].choices = [*CLOCKS, own]  # type: ignore[attr-defined]
 
 
 class OptionsForm(forms.Form):
@@ -85,6 +129,11 @@ class OptionsForm(forms.Form):
             codec.parse_options(self.game, self.options)
         except msgspec.ValidationError as error:
             raise forms.ValidationError(str(error)) from error
+
+
+def describe_clock(seconds: int) -> str:
+    words = ngettext("%(seconds)d second a move", "%(seconds)d seconds a move", seconds)
+    return str(dict(CLOCKS).get(str(seconds)) or words % {"seconds": seconds})
 
 
 def default_options(game: AnyGame) -> dict[str, Any]:

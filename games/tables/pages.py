@@ -6,10 +6,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.staticfiles import finders
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template import TemplateDoesNotExist, loader
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -17,13 +19,24 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from games.accounts import visitors
-from games.engine import registry
+from games.accounts.models import User
+from games.engine import codec, registry
 from games.engine.game import AnyGame
-from games.tables import selectors, services, signals
+from games.tables import absence, blocks, selectors, services, signals
+from games.tables.decide import seating
 from games.tables.decide.state import TableState
 from games.tables.live import talk
-from games.tables.page_forms import NameForm, OptionsForm, TableForm, describe_options
+from games.tables.page_forms import (
+    EditTableForm,
+    NameForm,
+    OptionsForm,
+    TableForm,
+    describe_clock,
+    describe_options,
+)
+from games.tables.wire import snapshots
 from games.web import address, codes, limits, problems, qr
+from games.web.middleware import DOOR_PAGES
 from games.web.problems import Problem
 
 # For programs written against version 1. Others receive `signals.finding_code`.
@@ -39,7 +52,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def join_by_code(request: HttpRequest) -> HttpResponse:
-    typed = request.GET.get("code", "")[:40]
+    typed = request.GET.get("code", "")[: codes.TYPED_LENGTH]
     try:
         return redirect(codes.look_up(typed, _page_with_code, caller=address.caller(request)))
     except Problem as problem:
@@ -62,6 +75,13 @@ def play_computer(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("table", code)
 
 
+@require_POST
+def play_now(request: HttpRequest, slug: str) -> HttpResponse:
+    game = _find_game(slug)
+    user = visitors.welcome(request=request)
+    return redirect("table", services.quick_match(user=user, game=game.slug).code)
+
+
 @show_or_submit
 def new_table(request: HttpRequest, slug: str) -> HttpResponse:
     game = _find_game(slug)
@@ -76,7 +96,7 @@ def new_table(request: HttpRequest, slug: str) -> HttpResponse:
             )
             return redirect("table", opened.code)
         except Problem as problem:
-            form.add_error(None, problem.detail)
+            form.add_error(None, _reason(problem))
     context = {
         "game": game,
         "cover": _cover(game.slug),
@@ -97,21 +117,83 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         try:
             services.join_table(code=found.code, user=user)
         except Problem as problem:
-            messages.error(request, problem.detail)
+            messages.error(request, _reason(problem))
     if join_form.is_valid() or code != found.code:
         return redirect("table", found.code)
+    absence.note_request(found, request.user.pk)
     context = _table_context(found)
+    context["config"]["signedIn"] = request.user.is_authenticated
     context["config"]["barred"] = barred = request.user.pk in found.kicked_ids
-    has_room = found.status == "waiting" and len(found.seats) < found.max_players
     context |= {
         "join_form": join_form,
-        "can_join": has_room and not (barred or found.night or found.held_by(request.user.pk)),
+        "can_join": _has_room(found) and not (barred or found.held_by(request.user.pk)),
         "facts": _facts(found),
+        "quick": found.quick,
+        "has_blocked": isinstance(request.user, User) and blocks.listed(request.user).exists(),
         "reactions": talk.reactions([found.game]),
         "name_length": limits.NAME_LENGTH,
         "chat_length": limits.CHAT_LENGTH,
     }
     return render(request, "tables/table.html", context)
+
+
+@never_cache
+@show_or_submit
+@login_required
+def edit_table(request: HttpRequest, code: str) -> HttpResponse:
+    assert isinstance(request.user, User)
+    found = _find_table(request, code)
+    seating.require_host(found, request.user.pk)
+    absence.note_request(found, request.user.pk)
+    if found.status != "waiting":
+        messages.warning(request, _("A table can be changed only while it waits for its match."))
+        return redirect("table", found.code)
+    data = request.POST if request.method == "POST" else None
+    form, options_form = EditTableForm(found, data), OptionsForm(found.game, data)
+    options_form.initial = codec.to_json_value(found.options)
+    if form.is_valid() and options_form.is_valid():
+        try:
+            services.edit_table(
+                code=found.code, user=request.user, options=options_form.options, **form.settings()
+            )
+            return redirect("table", found.code)
+        except Problem as problem:
+            form.add_error(None, problem.detail)
+    context = {"form": form, "options_form": options_form, "back": found.code}
+    return render(request, "tables/edit_table.html", context)
+
+
+@show_or_submit
+@login_required
+def blocked(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    listed = blocks.listed(request.user)
+    if request.method != "POST":
+        return render(request, "tables/blocked.html", {"blocks": listed, "back": _back(request)})
+    for block in listed:
+        if str(block.pk) == request.POST.get("block"):
+            blocks.undo(user=request.user, block_id=block.pk)
+    return redirect(request.get_full_path())
+
+
+@never_cache
+@require_safe
+def plain_tv(request: HttpRequest, code: str) -> HttpResponse:
+    """For a browser that is too old for the TV page: no script, and it loads itself again."""
+    found = _find_table(request, code)
+    shown = snapshots.snapshot(found, None)
+    try:
+        scores = loader.get_template(f"{registry.package(found.slug)}/tv_plain.html")
+    except TemplateDoesNotExist:
+        scores = None
+    context = _table_context(found) | {
+        "table": shown,
+        "seats": sorted(shown["seats"], key=lambda seat: seat["place"] or 0),
+        "to_act": None if found.to_act is None else shown["seats"][found.to_act],
+        "has_room": _has_room(found),
+        "scores": scores,
+    }
+    return render(request, "tables/tv_plain.html", context)
 
 
 @require_safe
@@ -121,14 +203,14 @@ def tv(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def rules_index(request: HttpRequest) -> HttpResponse:
-    return render(request, "tables/rules_index.html", {"games": _shelf()})
+    return render(request, "tables/rules_index.html", {"games": _shelf(), "back": _back(request)})
 
 
 @require_safe
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     game = _find_game(slug)
     templates = [f"{registry.package(game.slug)}/rules.html", "tables/rules_plain.html"]
-    return render(request, templates, {"game": game})
+    return render(request, templates, {"game": game, "back": _back(request)})
 
 
 @functools.cache
@@ -165,6 +247,26 @@ def _find_table(request: HttpRequest, typed: str) -> TableState:
     return selectors.find_table(typed, caller=address.caller(request))
 
 
+def _has_room(found: TableState) -> bool:
+    return found.status == "waiting" and len(found.seats) < found.max_players and not found.night
+
+
+def _reason(problem: Problem) -> str:
+    """A refusal in words for a form, unless it is one that leads to another page."""
+    if problem.code in DOOR_PAGES:
+        raise problem
+    return problem.detail
+
+
+def _back(request: HttpRequest) -> str | None:
+    """The code of the table that the reader came from, or else of their newest open one."""
+    came_from = codes.normalize(request.GET.get("table", ""))
+    if came_from or request.user.pk is None:
+        return came_from
+    theirs = selectors.tables_of(request.user.pk).exclude(status="finished")
+    return theirs.order_by("-pk").values_list("code", flat=True).first()
+
+
 def _page_with_code(code: str) -> str | None:
     if selectors.get_table(code):
         return reverse("table", args=[code])
@@ -177,7 +279,7 @@ def _lobby(request: HttpRequest, *, status: int = 200, **extra: Any) -> HttpResp
         "names": {game.slug: _(game.name) for game in registry.all_games()},
         "signedIn": request.user.is_authenticated,
     }
-    context = {"games": _shelf(), "config": config, **extra}
+    context = {"games": _shelf(), "config": config, "code_length": codes.TYPED_LENGTH, **extra}
     return render(request, "tables/lobby.html", context, status=status)
 
 
@@ -198,5 +300,7 @@ def _facts(found: TableState) -> list[str]:
     if found.practice:
         facts.append(_("Practice"))
     if found.turn_seconds:
-        facts.append(_("%(seconds)d seconds a move") % {"seconds": found.turn_seconds})
+        facts.append(describe_clock(found.turn_seconds))
+    if found.start_when_full:
+        facts.append(_("Starts when full"))
     return facts + describe_options(found.game, found.options)

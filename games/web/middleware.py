@@ -1,12 +1,16 @@
 import io
 import logging
+import re
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlencode, urlsplit
 
+from django.contrib import messages
 from django.core.handlers.asgi import ASGIRequest
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template import loader
+from django.utils.encoding import escape_uri_path
 from django.utils.translation import gettext as _
 
 from games.web import address, limits, problems
@@ -23,6 +27,12 @@ POLICY = (
     # Older Safari does not count a socket as 'self'.
     "connect-src 'self' ws://{host} wss://{host}"
 )
+
+
+# A table's, night's or series' link, and what a messenger or a sentence left at its end.
+_LINK_AND_REST = re.compile(r"(/[tns]/.*[^\W_])([\W_]+)", re.DOTALL)
+# Where someone who is not let in can do something about it. Both pages lead back by `next`.
+DOOR_PAGES = {"not_admitted": "/account/waiting/", "members_only": "/account/sign-in/"}
 
 
 def content_security_policy(get_response: View) -> View:
@@ -51,6 +61,8 @@ class ProblemMiddleware:
         length = request.META.get("CONTENT_LENGTH") or "0"
         if length.isdecimal() and (len(length) > 12 or int(length) > limit):
             return show_problem(request, problems.too_large(limit))
+        if tidied := _tidied_link(request):
+            return HttpResponseRedirect(tidied)
         # PostgreSQL raises on NUL in any filter.
         if CONTROL.search(request.path):
             return show_problem(request, problems.not_found())
@@ -69,6 +81,13 @@ class ProblemMiddleware:
         if isinstance(error, OperationalError | InterfaceError):
             return _database_unavailable(request, error)
         return show_problem(request, error) if isinstance(error, Problem) else None
+
+
+def _tidied_link(request: HttpRequest) -> str | None:
+    found = _LINK_AND_REST.fullmatch(request.path)
+    if request.method in ("GET", "HEAD") and found and found[2] != "/":
+        return escape_uri_path(f"{found[1]}/")
+    return None
 
 
 def _measure_chunked_body(request: HttpRequest) -> None:
@@ -115,6 +134,8 @@ def _database_unavailable(request: HttpRequest, error: Exception) -> HttpRespons
 def show_problem(request: HttpRequest, problem: Problem) -> HttpResponse:
     if _is_api(request):
         return problem.response()
+    if problem.code in DOOR_PAGES:
+        return _send_to_the_door(request, problem)
     template = loader.select_template([f"{problem.status}.html", "400.html"])
     context: dict[str, Any] = {"problem": problem, "detail": problem.detail}
     # The page around it needs a session and the database, which may be the very problem.
@@ -124,6 +145,17 @@ def show_problem(request: HttpRequest, problem: Problem) -> HttpResponse:
     if problem.retry_after is not None:
         response["Retry-After"] = problem.retry_after
     return response
+
+
+def _send_to_the_door(request: HttpRequest, problem: Problem) -> HttpResponse:
+    back = request.get_full_path()
+    # The way back is a GET, so it leads to the page that held the form.
+    origin = f"{request.scheme}://{request.get_host()}/"
+    if request.method == "POST" and request.headers.get("Referer", "").startswith(origin):
+        back = urlsplit(request.headers["Referer"]).path
+    if problem.code == "members_only":
+        messages.warning(request, problem.detail, fail_silently=True)
+    return HttpResponseRedirect(f"{DOOR_PAGES[problem.code]}?{urlencode({'next': back})}")
 
 
 def _is_api(request: HttpRequest) -> bool:

@@ -1,6 +1,5 @@
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
@@ -38,7 +37,7 @@ def test_a_move_made_on_a_dead_link_arrives_once(devices, server, wifi):
     wifi.restore()
     wait_for_table(phone, version + 1)
     assert [event["type"] for event in rival.events(code, version)].count("rolled") == 1
-    expect(phone.locator("#toasts")).to_be_empty()
+    expect(phone.locator("#toasts .bad")).to_have_count(0)
 
 
 def test_a_phone_that_wakes_catches_up_without_waiting_for_a_timer(devices, server, wifi):
@@ -79,6 +78,7 @@ def test_a_page_that_is_signed_out_becomes_a_spectators(devices, server):
     phone = devices.phone()
     start_against(server.guest("Rex"), phone)
     call_api(phone, "auth/logout/", {})
+    expect(phone.get_by_text("You were signed out on this device.")).to_be_visible()
     expect(phone.get_by_text("You are watching.")).to_be_visible()
     expect(phone.locator("[data-key=roll]")).to_be_hidden()
 
@@ -93,7 +93,6 @@ def test_the_countdown_is_right_on_a_phone_whose_clock_is_five_minutes_off(devic
     assert 560 < int(phone.get_by_role("timer").inner_text()) <= 597
 
 
-@pytest.mark.extra
 def test_a_tv_and_a_phone_outlive_a_restart_and_learn_what_the_staff_did(devices, new_server):
     devices.allow("WebSocket connection to")
     server = new_server()
@@ -130,6 +129,21 @@ def test_a_tv_and_a_phone_outlive_a_restart_and_learn_what_the_staff_did(devices
     phone.get_by_role("button", name="Take my seat back").tap()
     expect(tv.locator("#log")).to_contain_text("Ana is back!")
     expect(phone.locator("#stand-in")).to_be_hidden()
+
+
+def test_where_sockets_are_blocked_the_page_names_the_cause_and_still_plays(devices, server):
+    devices.allow("WebSocket connection to")
+    phone, rival = quicken(devices.phone()), server.guest("Rex")
+    # The server refuses the handshake at this address, as a proxy without Upgrade does at any.
+    phone.add_init_script(
+        """const Real = WebSocket;
+        WebSocket = function () { return new Real(`ws://${location.host}/no-upgrade/`); };"""
+    )
+    start_against(rival, phone)
+    expect(phone.locator("#connection")).to_contain_text("pass the Upgrade header")
+    phone.locator("[data-key=roll]").tap()
+    expect(phone.locator("#log")).to_contain_text("Ana rolls")
+    check_page(phone, "sockets-blocked")
 
 
 def test_a_table_that_closes_says_so(devices, server):

@@ -7,6 +7,7 @@ from tests.support.browser import (
     SHOP_HOST,
     call_api,
     check_page,
+    check_small_phones,
     quicken,
     table_code,
     wait_for_table,
@@ -39,6 +40,7 @@ def test_playing_the_computer_is_two_taps_with_a_guide_and_hints(devices, server
     expect(phone.locator("#advice-text")).to_contain_text("My pick: Roll")
     expect(phone.locator(".hinted")).to_contain_text("Roll")
     check_page(phone, "hint")
+    check_small_phones(phone, "hint", on_screen=".board-actions")
     phone.get_by_role("button", name="Close the hint").tap()
     phone.get_by_role("button", name="Guide me").tap()
     expect(phone.locator("#advice-text")).to_have_text(first_tip)
@@ -75,6 +77,30 @@ def test_the_lobby_is_live_and_leads_to_tables(devices, server):
     expect(phone.locator("#my-tables")).to_contain_text("Your turn!")
     expect(phone).to_have_title(re.compile("Your turn!"))
     expect(row).to_have_count(0)
+    check_small_phones(phone, "my-tables")
+    host.do(code, "leave")
+    phone.reload()
+    phone.get_by_role("button", name="Clear finished tables").tap()
+    expect(phone.locator("#mine")).to_be_hidden()
+
+
+def test_play_now_offers_the_computer_when_nobody_comes(devices):
+    phone = devices.phone()
+    phone.clock.install()
+    phone.goto("/")
+    phone.locator("form[action='/play/grave-digger/now/'] button").tap()
+    expect(phone.locator("#waiting-for")).to_have_text("Looking for someone to play with…")
+    expect(phone.locator("#offer-bots")).to_be_hidden()
+    phone.clock.fast_forward(10_000)
+    expect(phone.locator("#offer-bots")).to_be_visible()
+    check_page(phone, "play-now")
+    phone.get_by_role("button", name="Play the computer").tap()
+    expect(phone.locator("#status")).to_be_visible()
+    code = table_code(phone)
+    phone.goto("/")
+    phone.get_by_role("button", name=f"Leave table {code}").tap()
+    phone.get_by_role("dialog").get_by_role("button", name="Leave").tap()
+    expect(phone.locator("#mine")).to_be_hidden()
 
 
 def test_a_new_table_takes_the_games_options(devices):
@@ -85,14 +111,22 @@ def test_a_new_table_takes_the_games_options(devices):
     phone.get_by_label("Brains to win").fill("20")
     phone.get_by_label("School Bus").check()
     check_page(phone, "new-table")
-    # An impatient second tap must not make a second guest with a second table.
+    # The browser holds back a second tap, and the server a third that comes after the lock.
     sent = phone.evaluate(
-        """() => [1, 2].map(() => document.forms[0].dispatchEvent(
-            new Event("submit", {bubbles: true, cancelable: true})))"""
+        """async () => {
+            const [form] = document.forms;
+            const tap = () =>
+                form.dispatchEvent(new Event("submit", {bubbles: true, cancelable: true}));
+            const taps = [tap(), tap()];
+            await fetch("", {method: "POST", body: new FormData(form), redirect: "manual"});
+            form.removeAttribute("aria-busy");
+            return taps;
+        }"""
     )
     assert sent == [True, False]
-    phone.evaluate("document.forms[0].submit()")
+    phone.get_by_role("button", name="Open the table").tap()
     phone.wait_for_url("**/t/*/")
+    assert len(call_api(phone, "me/tables/")["results"]) == 1
     assert call_api(phone, f"tables/{table_code(phone)}/")["options"] == {
         "goal": 20,
         "ending": "finish_round",

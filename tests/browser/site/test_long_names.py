@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from games.web import limits
@@ -11,7 +10,6 @@ BUTTON_SPILLS = """() => [...document.querySelectorAll("main .button")]
     .some((button) => button.scrollWidth > button.clientWidth + 20)"""
 
 
-@pytest.mark.extra
 def test_no_page_scrolls_sideways_with_the_widest_names(devices, new_server):
     shop = new_server()
     owner = shop.owner()

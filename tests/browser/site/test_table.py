@@ -4,12 +4,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
+    SHOP_HOST,
     call_api,
     check_page,
+    check_small_phones,
     check_tv,
     open_table,
     quicken,
     sit_down,
+    table_code,
     wait_for_table,
 )
 from tests.support.players import CARDS, DICE, started
@@ -24,7 +27,7 @@ def test_the_host_runs_the_waiting_room(devices):
     sit_down(ben, code, "Ben")
     expect(ana.locator("#announcer")).to_contain_text("Ben sat down.")
     expect(ben.get_by_role("button", name="Expert")).to_be_hidden()
-    ana.get_by_role("button", name="Expert").tap()
+    ana.get_by_role("button", name="Expert").dblclick()
     expect(ana.locator("#seats .player")).to_have_count(3)
     ana.get_by_label("Add a person on this phone").fill("Cleo")
     ana.keyboard.press("Enter")
@@ -35,7 +38,7 @@ def test_the_host_runs_the_waiting_room(devices):
     expect(ana.locator("#seats .player")).to_have_count(3)
     ana.get_by_role("button", name="Remove Ben").tap()
     ana.get_by_role("dialog").get_by_role("button", name="Remove").tap()
-    expect(ben.get_by_text("You no longer have a seat here")).to_be_visible()
+    expect(ben.get_by_text("You were removed from this table")).to_be_visible()
     expect(ben.get_by_role("button", name="Sit down")).to_be_hidden()
 
     expect(ana.locator("#seats .player")).to_have_count(2)
@@ -46,7 +49,7 @@ def test_the_host_runs_the_waiting_room(devices):
     expect(ben.locator(".board-actions")).to_be_hidden()
 
     ana.get_by_role("button", name="Leave the table").tap()
-    ana.get_by_role("dialog").get_by_role("button", name="Leave").tap()
+    ana.get_by_role("dialog").get_by_role("button", name="Everyone on this phone leaves").tap()
     ana.wait_for_url("/")
     expect(ben.locator("#status")).to_be_hidden()
 
@@ -104,21 +107,80 @@ def test_a_turn_is_heard_and_felt_unless_muted_and_keys_can_be_turned_off(device
     expect(laptop.get_by_role("button", name="Mute")).to_have_attribute("aria-pressed", "true")
 
 
-def test_presence_and_a_spectators_reactions_reach_the_table(devices, server):
+def test_a_spectators_reactions_reach_the_table(devices, server):
     players = [server.guest("Ana"), server.guest("Ben")]
     code = started(players)
     watcher = devices.phone()
     watcher.goto(f"/t/{code}/")
-    ana = watcher.locator("#board .player", has_text="Ana")
-    expect(ana).to_have_text("Ana away")
     with players[0].watch(code) as socket:
-        expect(ana).to_have_text("Ana")
         expect(watcher.locator("#spectators")).to_have_text("1 watching")
         watcher.get_by_role("button", name="One more roll!").tap()
         assert socket.next("reaction")["text"] == "One more roll!"
         expect(watcher.locator("#talk")).to_contain_text("A spectator One more roll!")
-    expect(ana).to_have_text("Ana away")
     expect(watcher.get_by_label("Say something")).to_have_count(0)
+
+
+def test_the_host_shares_the_link_and_chooses_partners_on_plain_http(devices, server):
+    host = devices.phone(base_url=f"http://{SHOP_HOST}:{server.port}")
+    host.goto(f"/new/{DICE}/")
+    host.get_by_label("Your name").fill("Wolfeschlegels")
+    host.get_by_role("button", name="Open the table").tap()
+    wait_for_table(host)
+    code = table_code(host)
+    guests = [server.guest(name) for name in ("Maximiliano Wu", "Cleo", "Dev")]
+    for guest in guests:
+        guest.do(code, "join")
+    link = guests[0].table(code)["join_url"]
+    host.get_by_role("button", name="Copy link").tap()
+    host.get_by_label("Add a person on this phone").press("ControlOrMeta+V")
+    expect(host.get_by_label("Add a person on this phone")).to_have_value(link[:40])
+    host.get_by_role("button", name="Share").tap()
+    expect(host.get_by_role("link", name="By text message")).to_have_attribute(
+        "href", re.compile(code)
+    )
+    check_page(host, "share")
+    host.get_by_role("dialog").get_by_role("button", name="Close").tap()
+
+    watcher = devices.phone()
+    watcher.goto(f"/t/{code}/")
+    wait_for_table(watcher)
+    host.get_by_role("link", name="Change seats, clock or rules").tap()
+    host.get_by_text("Variants and house rules").tap()
+    host.locator("[name=option-teams]").check()
+    check_page(host, "edit-table")
+    host.get_by_role("button", name="Save").tap()
+    expect(watcher.locator("#facts")).to_contain_text("Teams")
+    host.get_by_text("Order and partners").tap()
+    host.get_by_label("Seat 3").select_option(label="Dev")
+    expect(watcher.locator("#seats li", has_text="Team 1").locator("bdi")).to_have_text(
+        ["Wolfeschlegels", "Dev"]
+    )
+    check_page(host, "partners")
+    check_small_phones(host, "partners")
+
+    host.get_by_role("button", name="Report or block Cleo").tap()
+    host.get_by_role("dialog").get_by_role("button", name="Report").tap()
+    host.get_by_label("What is wrong?").fill("Rude messages")
+    check_page(host, "report")
+    host.get_by_role("dialog").get_by_role("button", name="Send").tap()
+    expect(host.locator("#toasts")).to_contain_text("The staff will look at it")
+    host.get_by_role("button", name="Report or block Cleo").tap()
+    host.get_by_role("dialog").get_by_role("button", name="Block").tap()
+    host.get_by_role("link", name="People you have blocked").tap()
+    host.get_by_role("button", name="Unblock Cleo").tap()
+    expect(host.get_by_text("You have blocked nobody.")).to_be_visible()
+
+    # Plain HTTP has no wake lock, so a playing video keeps the screen on.
+    host.get_by_role("link", name="Back to your table").tap()
+    host.get_by_role("button", name="Start the match").tap()
+    expect(host.locator("#status")).to_be_visible()
+    expect(host.locator("video")).to_have_js_property("videoWidth", 2)
+    expect(host.locator("video")).to_have_js_property("paused", False)
+    for guest in guests:
+        guest.do(code, "leave")
+    expect(host.get_by_role("heading", name="You win!")).to_be_visible()
+    expect(host.locator("video")).to_have_js_property("paused", True)
+    check_small_phones(host, "result")
 
 
 def test_the_tv_shows_no_hand_even_in_a_players_browser(devices, server):

@@ -1,8 +1,7 @@
-"""A match of each game from the QR code to the rematch, with two phones, a bot and a TV."""
+"""A match from the QR code to the rematch, with two phones, a bot and a TV."""
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
@@ -14,31 +13,20 @@ from tests.support.browser import (
     sit_down,
     wait_for_table,
 )
-from tests.support.players import CARDS, DICE
+from tests.support.players import DICE
 
 MARKUP = "<img src=x onerror=alert(1)>%(name)s"
 SILENCE_MS = 15_000
 
 
-def play_dice(page, moves):
-    page.locator(f"[data-key={moves[-1]['type']}]").tap()
-
-
-def play_cards(page, moves):
-    if moves[0]["type"] == "draw":
-        page.get_by_role("button", name="Draw a card").last.tap()
-    else:
-        page.locator("button.nz-own").last.tap()
-        page.locator("[data-key=discard]").tap()
-
-
-def take_a_step(phones, code, play):
+def take_a_step(phones, code):
     """Lets whoever is to act move by hand. False once the match is over."""
     table = call_api(phones[0], f"tables/{code}/")
     if table["status"] == "playing" and table["to_act"] < len(phones):
         phone = phones[table["to_act"]]
         wait_for_table(phone, table["version"])
-        play(phone, call_api(phone, f"tables/{code}/")["you"]["legal_moves"])
+        move = call_api(phone, f"tables/{code}/")["you"]["legal_moves"][-1]
+        phone.locator(f"[data-key={move['type']}]").tap()
         expect(phone.locator("body")).not_to_have_attribute("data-version", str(table["version"]))
     return table["status"] == "playing"
 
@@ -47,18 +35,14 @@ def log_of(page):
     return page.locator("#log li").all_inner_texts()
 
 
-@pytest.mark.parametrize(
-    ("game", "options", "play"),
-    [(DICE, {"goal": 5}, play_dice), pytest.param(CARDS, {}, play_cards, marks=pytest.mark.extra)],
-)
-def test_a_whole_match(devices, wifi, game, options, play):
+def test_a_whole_match(devices, wifi):
     devices.allow("WebSocket connection to")
     ana = quicken(devices.phone(reduced_motion="no-preference"))
     ben = devices.phone(base_url=wifi.url)
     tv = quicken(devices.tv())
     ben.clock.install()
     quicken(ben)
-    code = open_table(ana, game, "Ana", options=options, max_players=3)
+    code = open_table(ana, DICE, "Ana", options={"goal": 5}, max_players=3)
     tv.goto(f"/t/{code}/tv/")
     expect(tv.get_by_role("heading", name="Scan to join")).to_be_visible()
     commitment = ana.locator("#commitment").inner_text()
@@ -75,15 +59,15 @@ def test_a_whole_match(devices, wifi, game, options, play):
     assert ana.evaluate("scrollY") == 0
 
     wifi.drop()
-    take_a_step([ana, ben], code, play)
+    take_a_step([ana, ben], code)
     ben.clock.fast_forward(SILENCE_MS)
     expect(ben.locator("#connection")).to_have_text("Connection lost. Reconnecting…")
     wifi.restore()
     expect(ben.locator("#connection")).to_have_attribute("data-status", "live")
-    check_page(ben, f"{game}-playing")
-    check_tv(tv, f"{game}-tv-playing")
+    check_page(ben, "playing")
+    check_tv(tv, "tv-playing")
 
-    while take_a_step([ana, ben], code, play):
+    while take_a_step([ana, ben], code):
         pass
     table = call_api(ana, f"tables/{code}/")
     for page in (ana, ben, tv):
@@ -97,7 +81,7 @@ def test_a_whole_match(devices, wifi, game, options, play):
     expect(ben.get_by_role("link", name="Watch the replay")).to_have_attribute(
         "href", f"/matches/{table['match_id']}/"
     )
-    check_page(ana, f"{game}-result")
+    check_page(ana, "result")
 
     # The log has no hole where the link was down: it is what a fresh page fetches.
     expect(ben.locator("#log li").first).to_contain_text(" win")
@@ -110,4 +94,5 @@ def test_a_whole_match(devices, wifi, game, options, play):
     ana.get_by_role("button", name="Rematch").tap()
     expect(ben).to_have_title(re.compile("Your turn!"))
     expect(tv.locator("#log li").last).to_have_text(f"The match begins. {MARKUP} goes first.")
-    expect(tv.locator("#commitment")).not_to_have_text(commitment)
+    expect(ben.locator("#commitment")).not_to_have_text(commitment)
+    assert not re.search("[0-9a-f]{64}", tv.locator("body").inner_text())

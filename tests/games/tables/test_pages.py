@@ -1,4 +1,5 @@
 import re
+from urllib.parse import urlencode
 
 import pytest
 from django.template import loader
@@ -8,7 +9,7 @@ from games.engine import registry
 from games.store.models import Store
 from games.tables import pages, selectors
 from games.web import address, limits
-from tests.support.players import CARDS, DICE
+from tests.support.players import CARDS, DICE, play_out, started
 
 pytestmark = pytest.mark.django_db
 
@@ -115,6 +116,110 @@ def test_a_code_may_be_typed_in_any_way(client, api):
     assert client.get("/join/", {"code": typed}).url == f"/t/{code}/"
 
 
+@pytest.mark.parametrize("end", ["/).", ").", "/%E2%80%AC", "/%0A", "/%22,", "./", "//"])
+def test_a_link_works_with_whatever_a_messenger_left_at_its_end(client, api, end):
+    code = api.guest().create()
+    for path in (f"/t/{code}", f"/t/{code}/tv"):
+        response = client.get(path + end, follow=True)
+        assert (response.status_code, response.request["PATH_INFO"]) == (200, f"{path}/")
+
+
+def test_the_code_box_takes_a_whole_message(client, api):
+    code = api.guest().create()
+    message = f"Come and play with me! (https://games.our-shop.example/t/{code}/)."
+    assert int(re.search(r'id="code".*maxlength="(\d+)"', client.get("/").text)[1]) > len(message)
+    assert client.get("/join/", {"code": message}).url == f"/t/{code}/"
+
+
+def test_a_pasted_name_loses_its_wrapping(client):
+    form = {"name": f"\u202a{'A' * 40}\u202c\t", "max_players": 4}
+    assert table_at(client.post(f"/new/{DICE}/", form)).seats[0].name == "A" * 40
+
+
+def test_another_name_renames_nobody_unasked(client, api):
+    first = table_at(client.post(f"/new/{DICE}/", {"name": "Ana", "max_players": 4})).code
+    form = {"name": "Ben", "max_players": 4}
+    for path in (f"/new/{DICE}/", f"/t/{api.guest('Hal').create()}/"):
+        assert "also shows in your past matches" in client.get(path).text
+        question = client.post(path, form).text
+        assert "You have played here as Ana" in question
+        assert 'name="rename"' in question
+    assert names(first) == ["Ana"]
+    table_at(client.post(f"/new/{DICE}/", {**form, "rename": "on"}))
+    assert names(first) == ["Ben"]
+
+
+def test_a_table_that_could_never_start_is_refused_with_the_reason(client):
+    form = {"name": "Ana", "max_players": 3, "option-teams": "on"}
+    game = registry.get(DICE)
+    reason = game.seating_problem(game.options_type(teams=True), 3)
+    assert reason in client.post(f"/new/{DICE}/", form).text
+    assert client.get("/api/v1/me/tables/").json()["results"] == []
+
+
+def test_the_host_changes_a_waiting_table_from_what_it_is(client, api):
+    code = table_at(client.post(f"/new/{DICE}/", {"name": "Ana", "max_players": 4})).code
+    changes = {"turn_seconds": 45, "options": {"goal": 20}}
+    client.post(f"/api/v1/tables/{code}/edit/", changes, content_type="application/json")
+    path = f"/t/{code}/edit/"
+    assert '<option value="45" selected>' in client.get(path).text
+    assert 'name="option-goal" value="20"' in client.get(path).text
+    form = {"max_players": 2, "start_when_full": "on", "private": "on", "option-goal": 9}
+    table = table_at(client.post(path, form))
+    assert (table.max_players, table.turn_seconds, table.options.goal) == (2, None, 9)
+    assert api.guest("Ben").do(code, "join")["status"] == "playing"
+    assert "only while it waits" in client.post(path, form, follow=True).text
+
+
+def test_play_now_seats_two_strangers_together(client, api):
+    first, second = (table_at(each.post(f"/play/{CARDS}/now/")) for each in (client, Client()))
+    assert (second.code, len(second.seats)) == (first.code, 2)
+
+
+@pytest.mark.parametrize(
+    ("door", "page"), [("approval", "/account/waiting/"), ("members", "/account/sign-in/")]
+)
+def test_whoever_is_not_let_in_is_sent_to_the_door_with_a_way_back(client, api, door, page):
+    code = api.guest().create()
+    Store.objects.update_or_create(defaults={"door": door})
+    form = {"name": "Ben", "max_players": 4, "level": "expert"}
+    lobby = {"referer": "http://testserver/"}
+    for path, headers, back in [
+        (f"/t/{code}/", {}, f"/t/{code}/"),
+        (f"/new/{DICE}/", {"referer": "http://elsewhere.example/x"}, f"/new/{DICE}/"),
+        (f"/play/{DICE}/", lobby, "/"),
+        (f"/play/{DICE}/now/", lobby, "/"),
+    ]:
+        assert client.post(path, form, headers=headers).url == f"{page}?{urlencode({'next': back})}"
+    assert len(names(code)) == 1
+
+
+def test_the_rules_lead_back_to_your_table(client):
+    assert "Back to your table" not in client.get(f"/rules/{DICE}/?table=nonsense").text
+    assert 'href="/t/BBBBBB/"' in client.get(f"/rules/{DICE}/?table=BBBBBB").text
+    code = table_at(client.post(f"/play/{DICE}/")).code
+    for path in ("/rules/", f"/rules/{CARDS}/"):
+        assert f'href="/t/{code}/"' in client.get(path).text
+
+
+def test_the_plain_tv_follows_a_match_without_a_script(client, api):
+    players = [api.guest("Ana"), api.guest("Ben")]
+    code = started(players, options={"goal": 5})
+    page = client.get(f"/t/{code}/tv/plain/").text
+    assert ('http-equiv="refresh"' in page, "<script" in page) == (True, False)
+    assert "Ana's turn" in page
+    table = play_out(players, code)
+    (winner,) = (seat["name"] for seat in table["seats"] if seat["outcome"] == "won")
+    page = client.get(f"/t/{code}/tv/plain/").text
+    assert re.search(rf"<td>1</td>\s*<th.*{winner}.*</th>\s*<td>\s*won", page)
+
+
+@pytest.mark.parametrize("language", ["de", "ar"])
+def test_a_language_that_the_site_lacks_gets_english(client, language):
+    page = client.get("/", headers={"accept-language": language}).text
+    assert '<html lang="en" dir="ltr"' in page
+
+
 def test_the_lobby_takes_the_codes_of_other_features(client, monkeypatch):
     monkeypatch.setattr(pages, "OTHER_CODES", [{"BBBBBB": "/elsewhere/"}.get])
     assert client.get("/join/", {"code": "bbbbbb"}).url == "/elsewhere/"
@@ -130,7 +235,7 @@ def test_the_qr_code_holds_the_public_address(client, api, settings, monkeypatch
     settings.PUBLIC_URL = "http://games.example"
     monkeypatch.setattr(pages.qr, "svg", lambda url, title: f"QR of {url}")
     code = api.guest().create()
-    for path in (f"/t/{code}/", f"/t/{code}/tv/"):
+    for path in (f"/t/{code}/", f"/t/{code}/tv/", f"/t/{code}/tv/plain/"):
         assert f"QR of http://games.example/t/{code}/" in client.get(path).text
 
 

@@ -1,19 +1,25 @@
-from tests.robustness.routes.rows import anyone, routes
+from tests.robustness.routes.rows import AT_THE_DOOR, SIGN_IN, SIGNED_IN_PAGE, anyone, only, routes, signed_in
 from tests.support.players import CARDS, DICE
 
 TABLE = {"name": "Zed", "max_players": 4, "turn_seconds": 600, "option-goal": 8}
-
+SITS_DOWN = anyone(302) | {"unadmitted": AT_THE_DOOR}
 
 PAGES = routes(
     "/",
     ("GET ", anyone()),
     ("GET join/?code={private}", anyone(302)),
     (f"GET new/{DICE}/", anyone()),
-    (f"POST new/{DICE}/", anyone(302), TABLE),
-    (f"POST play/{CARDS}/", anyone(302), {"level": "expert"}),
+    (f"POST new/{DICE}/", SITS_DOWN, TABLE),
+    (f"POST play/{CARDS}/", SITS_DOWN, {"level": "expert"}),
     ("GET t/{private}/", anyone()),
-    ("POST t/{waiting}/", anyone(302), {"name": "Zed"}),
+    ("POST t/{waiting}/", SITS_DOWN, {"name": "Zed"}),
     ("GET t/{private}/tv/", anyone()),
+    ("GET t/{private}/tv/plain/", anyone()),
+    (f"POST play/{CARDS}/now/", SITS_DOWN),
+    ("GET t/{waiting}/edit/", only(["host"], others=403, anonymous=SIGN_IN)),
+    ("POST t/{waiting}/edit/", only(["host"], 302, others=403, anonymous=SIGN_IN), TABLE),
+    ("GET blocked/", SIGNED_IN_PAGE),
+    ("POST blocked/", signed_in(302, anonymous=SIGN_IN), {"block": 1}),
     ("GET rules/", anyone()),
     (f"GET rules/{CARDS}/", anyone()),
 )

@@ -25,7 +25,7 @@ function tinyVideo() {
 async function hold() {
   if (!wanted || document.hidden) return;
   try {
-    if (!navigator.wakeLock) {
+    if (!("wakeLock" in navigator)) {
       video ??= tinyVideo();
       await video.play();
     } else if (!lock) {

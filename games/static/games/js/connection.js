@@ -76,6 +76,7 @@ export class Connection {
 
   close() {
     this.#closed = true;
+    this.status = "closed";
     this.#drop();
   }
 

@@ -36,7 +36,7 @@ function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
 }
 
-if (!document.createElement("dialog").showModal) standIn(HTMLUnknownElement.prototype);
+if (!("showModal" in document.createElement("dialog"))) standIn(HTMLUnknownElement.prototype);
 
 // A page that Back restores with a dialog open can stay locked behind it.
 addEventListener("pagehide", closeDialogs);

@@ -19,6 +19,14 @@ export const percent = (share, digits = 0) =>
 
 export const listOf = (items) => new Intl.ListFormat(language).format(items);
 
+/** A length of time in its largest whole unit: "45 sec", "2 min". */
+export function duration(seconds) {
+  const units = { day: 86_400, hour: 3600, minute: 60 };
+  const unit = Object.keys(units).find((name) => seconds >= units[name]) ?? "second";
+  const count = Math.max(0, Math.floor(seconds / (units[unit] ?? 1)));
+  return count.toLocaleString(language, { style: "unit", unit });
+}
+
 export function ordinal(number) {
   const forms = {
     one: pgettext("ordinal", "%(number)sst"),

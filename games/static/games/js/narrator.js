@@ -3,8 +3,12 @@
 import { gettext, interpolate, listOf, ngettext } from "./i18n.js";
 import { isMine } from "./players.js";
 
+/** By the seats' outcomes, or by the rules' ranks for seats that have none. */
 export function winnersLine(seats, ranks) {
-  const names = seats.filter(({ seat }) => ranks[seat] === 1).map(({ name }) => name);
+  if (seats.some(({ outcome }) => outcome === "drew")) return gettext("It's a draw!");
+  const won = ({ seat, outcome }) => (outcome ? outcome === "won" : ranks[seat] === 1);
+  const names = seats.filter(won).map(({ name }) => name);
+  if (!names.length) return gettext("Nobody won.");
   return interpolate(ngettext("%(names)s wins!", "%(names)s win!", names.length), {
     names: listOf(names),
   });
@@ -23,7 +27,10 @@ const TABLE_EVENTS = {
     tone: "big",
   }),
   finished: (event, { seats }) => ({ text: winnersLine(seats, event.ranks), tone: "big" }),
-  left: (event, context) => about(gettext("%(name)s left the table."), event.seat, context),
+  left: ({ seat, reason }, context) =>
+    reason === "absent"
+      ? about(gettext("The match goes on without %(name)s."), seat, context)
+      : about(gettext("%(name)s left the table."), seat, context),
   host_changed: (event, context) =>
     about(gettext("%(name)s is now the host."), event.seat, context),
   timed_out: (event, context) => about(gettext("%(name)s ran out of time."), event.seat, context),

@@ -1,4 +1,3 @@
-import "./dialogs.js";
 import { h } from "./dom.js";
 import { gettext } from "./i18n.js";
 
@@ -16,8 +15,14 @@ export const announce = (text) => showFor("announcer", h("p", {}, text), 60_000,
 export const toast = (text, tone) =>
   showFor("toasts", h("p", { class: ["toast", tone] }, text), 5000, 3);
 
-/** Resolves to whether the reader agreed. */
-export function confirmDialog(question, yesLabel) {
+/**
+ * Asks in a dialog, with `body` under the question. Each answer is `{value, label, tone}`.
+ * Resolves to the chosen value, or to "" if the reader backed out.
+ */
+export function ask(question, answers, body = null) {
+  const button = ({ value, label, tone = "primary" }) =>
+    h("button", { class: ["button", tone], value, formnovalidate: !value }, label);
+  const out = { value: "", label: answers.length ? gettext("Cancel") : gettext("Close"), tone: "" };
   const dialog = h(
     "dialog",
     { "aria-labelledby": "confirm-question" },
@@ -25,12 +30,8 @@ export function confirmDialog(question, yesLabel) {
       "form",
       { method: "dialog", class: "stack" },
       h("h2", { id: "confirm-question" }, question),
-      h(
-        "div",
-        { class: "spread" },
-        h("button", { class: "button", value: "" }, gettext("Cancel")),
-        h("button", { class: "button danger", value: "yes" }, yesLabel),
-      ),
+      body,
+      h("div", { class: "spread" }, [out, ...answers].map(button)),
     ),
   );
   document.body.append(dialog);
@@ -38,7 +39,11 @@ export function confirmDialog(question, yesLabel) {
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();
-      resolve(dialog.returnValue === "yes");
+      resolve(dialog.returnValue ?? "");
     });
   });
 }
+
+/** Resolves to whether the reader agreed. */
+export const confirmDialog = (question, yesLabel) =>
+  ask(question, [{ value: "yes", label: yesLabel, tone: "danger" }]).then(Boolean);

@@ -1,5 +1,6 @@
+import { secondsSince } from "./clock.js";
 import { artUrl, h, icon, sprite } from "./dom.js";
-import { gettext } from "./i18n.js";
+import { duration, gettext, interpolate } from "./i18n.js";
 
 const AVATARS = 24;
 
@@ -24,12 +25,29 @@ export const isMine = (table, seat) => (table?.you?.seats ?? [table?.you?.seat])
 const isAway = (seat, table) =>
   seat.kind !== "bot" && seat.present === false && !isMine(table, seat.seat);
 
+const awayFor = (since) =>
+  interpolate(gettext("away %(time)s"), { time: duration(secondsSince(since)) });
+
+function awayNote({ away_since: since }) {
+  return since ? h("span", { "data-away-since": since }, awayFor(since)) : gettext("away");
+}
+
+/** Brings every badge's time away up to date, without redrawing what is around it. */
+export function countTimeAway() {
+  for (const node of document.querySelectorAll("[data-away-since]")) {
+    node.textContent = awayFor(node.dataset.awaySince);
+  }
+}
+
 function note(seat, table) {
-  if (seat.left) return gettext("left");
+  // Whoever goes once they are beaten, or once it is over, has walked out of nothing.
+  if (seat.outcome ? seat.outcome === "left" : seat.left && !seat.beaten) return gettext("left");
+  if (seat.played_for) return gettext("missed most moves");
+  if (seat.left) return null;
   if (seat.stand_in) return gettext("bot is playing");
   if (seat.kind === "bot") return gettext("bot");
   if (isMine(table, seat.seat)) return seat.shared ? gettext("on this phone") : gettext("you");
-  return isAway(seat, table) ? gettext("away") : null;
+  return isAway(seat, table) ? awayNote(seat) : null;
 }
 
 /** Avatar, name and state of one entry of `table.seats`. It scales with the font size. */

@@ -1,18 +1,12 @@
-// A page's socket, the server's clock, and the banner that says how the link is.
+// A page's socket, and the banner that says how the link is.
 
 import { request } from "./api.js";
+import { setServerTime } from "./clock.js";
 import { Connection, OVER_A_LIMIT, SIGNED_OUT } from "./connection.js";
 import { gettext } from "./i18n.js";
 import { leaveNote } from "./prefs.js";
 
-let clockOffset = 0;
-
-/** The server's time in milliseconds, however wrong this device's clock is. */
-export const serverNow = () => Date.now() + clockOffset;
-
-export function setServerTime(iso) {
-  clockOffset = Date.parse(iso) - Date.now();
-}
+export { serverNow, setServerTime } from "./clock.js";
 
 /** A `Connection` to a path of this site. */
 export class LiveSocket extends Connection {
@@ -39,7 +33,7 @@ function trouble(status, code) {
   if (status === "gone") return gettext("This is no longer here.");
   if (status === "blocked") {
     return gettext(
-      "Live updates are blocked. Tell the staff: a proxy is not passing on the WebSocket Upgrade header.",
+      "Live updates are blocked. If you run this site, make its proxy pass the Upgrade header.",
     );
   }
   if (code === OVER_A_LIMIT) {

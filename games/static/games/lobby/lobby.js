@@ -1,14 +1,16 @@
 // The front page's live lists.
 
-import { getAll } from "../js/api.js";
-import { fill, h, pageData } from "../js/dom.js";
+import { get, getAll, post } from "../js/api.js";
+import { fill, h, icon, pageData } from "../js/dom.js";
 import { gettext, interpolate, listOf, ngettext } from "../js/i18n.js";
+import { confirmDialog, toast } from "../js/notify.js";
 import { avatar } from "../js/players.js";
 import { LiveSocket } from "../js/socket.js";
 
 const MOST_AVATARS = 4;
+const MOST_FINISHED = 2;
 // Private tables and turns are not in the lobby's feed.
-const MY_TABLES_MS = 5000;
+const REFRESH_MS = 5000;
 
 const { names, signedIn } = pageData("lobby-config");
 const plainTitle = document.title;
@@ -17,7 +19,7 @@ let open = null;
 let mine = [];
 let drawn = "";
 
-function row(table, state, action, tone) {
+function row(table, state, action, tone, extra) {
   return h(
     "li",
     {},
@@ -37,8 +39,11 @@ function row(table, state, action, tone) {
       " ",
       h("span", { class: ["button", tone] }, action),
     ),
+    extra,
   );
 }
+
+const isFinished = (table) => table.status === "finished";
 
 const freeSeats = (table) =>
   table.status === "waiting" && !table.night ? table.max_players - table.seats.length : 0;
@@ -47,18 +52,39 @@ function state(table) {
   const count = freeSeats(table);
   if (count)
     return interpolate(ngettext("%(count)s free seat", "%(count)s free seats", count), { count });
+  if (table.status === "finished") return gettext("Finished");
   if (table.status === "waiting") return gettext("About to start");
   return gettext("Playing now");
 }
 
-function myRow(table) {
-  if (table.your_turn) return row(table, gettext("Your turn!"), gettext("Play"), "primary");
-  const name = table.seats[table.to_act]?.name;
-  return row(
-    table,
-    name ? interpolate(gettext("%(name)s's turn"), { name }) : state(table),
-    gettext("Return"),
+async function clear(route, body) {
+  await post(route, body).catch((problem) => toast(problem.message, "bad"));
+  await fetchMine().catch(() => {});
+}
+
+function leaveButton({ code, status, beaten }) {
+  const leave = async () => {
+    const question = gettext("Leave in the middle of the match? You can't come back to it.");
+    const forfeit = status === "playing" && !beaten;
+    const asked = forfeit ? question : gettext("Leave this table?");
+    if (await confirmDialog(asked, gettext("Leave"))) {
+      clear(`tables/${code}/leave/`, { companions: true });
+    }
+  };
+  const label = interpolate(gettext("Leave table %(code)s"), { code });
+  return h(
+    "button",
+    { class: "button quiet icon-only", "aria-label": label, "data-key": label, onclick: leave },
+    icon("close"),
   );
+}
+
+function myRow(table) {
+  const leave = leaveButton(table);
+  if (table.your_turn) return row(table, gettext("Your turn!"), gettext("Play"), "primary", leave);
+  const name = table.seats[table.to_act]?.name;
+  const turn = name ? interpolate(gettext("%(name)s's turn"), { name }) : state(table);
+  return row(table, turn, gettext("Return"), null, leave);
 }
 
 const openRow = (table) =>
@@ -76,30 +102,44 @@ function draw() {
   if (picture === drawn) return;
   drawn = picture;
   part("mine").hidden = !mine.length;
+  part("clear-finished").hidden = !mine.some(isFinished);
   part("no-tables").hidden = !open || others.length > 0;
-  fill(part("my-tables"), mine.map(myRow));
+  const finished = mine.filter(isFinished).slice(0, MOST_FINISHED);
+  fill(part("my-tables"), [...mine.filter((table) => !isFinished(table)), ...finished].map(myRow));
   fill(part("open-tables"), others.map(openRow));
   document.title = mine.some((table) => table.your_turn)
     ? `▶ ${gettext("Your turn!")} · ${plainTitle}`
     : plainTitle;
 }
 
-async function refreshMine() {
-  try {
-    mine = (await getAll("me/tables/")).filter(({ status }) => status !== "finished");
-    draw();
-  } catch (problem) {
-    // The socket's banner already tells of a lost link.
-    if (problem.status === 401) return;
-  }
-  setTimeout(refreshMine, MY_TABLES_MS);
+async function fetchMine() {
+  mine = await getAll("me/tables/");
+  draw();
 }
 
-new LiveSocket("/ws/v1/lobby/", {
+async function refreshMine() {
+  try {
+    await fetchMine();
+  } catch (problem) {
+    // The socket's banner already tells of a lost link, or of being signed out.
+    if (problem.status === 401 || problem.status === 403) return;
+  }
+  setTimeout(refreshMine, REFRESH_MS);
+}
+
+async function fetchOpen() {
+  const page = (status) => get(`tables/?status=${status}`).then(({ results }) => results);
+  open = (await Promise.all([page("waiting"), page("playing")])).flat();
+  draw();
+}
+
+const socket = new LiveSocket("/ws/v1/lobby/", {
   onMessage(message) {
     if (message.type !== "lobby") return;
     open = message.tables;
     draw();
   },
 });
+setInterval(() => socket.status === "blocked" && fetchOpen().catch(() => {}), REFRESH_MS);
+part("clear-finished").addEventListener("click", () => clear("me/tables/clear/"));
 if (signedIn) refreshMine();

@@ -2,7 +2,8 @@
 
 import { fill, icon } from "../js/dom.js";
 import { gettext } from "../js/i18n.js";
-import { confirmDialog } from "../js/notify.js";
+import { ask, confirmDialog } from "../js/notify.js";
+import { isMine } from "../js/players.js";
 import { preference, setPreference } from "../js/prefs.js";
 import { isMuted, play } from "../js/sound.js";
 import { part } from "./live.js";
@@ -33,6 +34,28 @@ function wireHotkeys(checkbox) {
   });
 }
 
+/** Who leaves a match that this phone is still in: "all", "me", or "" for nobody. */
+async function whoLeaves(table) {
+  const playing = table.seats.filter((seat) => isMine(table, seat.seat) && !seat.beaten);
+  if (table.status !== "playing" || !playing.length) return "all";
+  const question = gettext("Leave in the middle of the match? You can't come back to it.");
+  if (playing.length === 1 || playing.every(({ shared }) => shared)) {
+    return (await confirmDialog(question, gettext("Leave"))) ? "all" : "";
+  }
+  return ask(question, [
+    { value: "me", label: gettext("Only I leave") },
+    { value: "all", label: gettext("Everyone on this phone leaves"), tone: "danger" },
+  ]);
+}
+
+async function leave(link) {
+  const who = await whoLeaves(link.table);
+  if (!who) return;
+  link.leaving = who === "all";
+  const left = await link.act("leave", { companions: who === "all" });
+  if (left && who === "all") location.assign("/");
+}
+
 export function wireControls({ link, module }) {
   wireMute(part("mute"));
   wireHotkeys(part("hotkeys"));
@@ -50,11 +73,5 @@ export function wireControls({ link, module }) {
     link.talk({ type: "chat", text: part("chat-text").value });
     event.target.reset();
   });
-  part("leave").addEventListener("click", async () => {
-    const question = gettext("Leave in the middle of the match? You can't come back to it.");
-    if (link.table.status === "playing" && !(await confirmDialog(question, gettext("Leave"))))
-      return;
-    link.leaving = true;
-    if (await link.act("leave")) location.assign("/");
-  });
+  part("leave").addEventListener("click", () => leave(link));
 }

@@ -1,6 +1,9 @@
 // What the phone and the TV share: a link, a board and a log, kept in step.
 
-import { hasView, loadBoard, Stage } from "../js/stage.js";
+import { fill } from "../js/dom.js";
+import { refreshParts } from "../js/fresh.js";
+import { countTimeAway } from "../js/players.js";
+import { boardFailure, hasView, loadBoard, Stage } from "../js/stage.js";
 import { TableLink } from "./link.js";
 import { MatchLog } from "./log.js";
 import { StatusBar } from "./status.js";
@@ -8,9 +11,28 @@ import { showTalk } from "./talk.js";
 
 export const part = (id) => document.getElementById(id);
 
-/** Calls `draw(table, live)` whenever the page around the board needs drawing. */
-export async function watchTable({ code, board }, { mode, draw }) {
-  const module = await loadBoard(board.script);
+const ADDRESS_MS = 60_000;
+
+function missingBoard(error) {
+  console.error(error);
+  return { createBoard: (root) => ({ render: () => fill(root, boardFailure()) }) };
+}
+
+/** All that the server has put into the page in words, or as a QR code. */
+const printed = (table) =>
+  JSON.stringify(
+    ["options", "visibility", "turn_seconds", "start_when_full", "join_url"].map(
+      (key) => table[key],
+    ),
+  );
+
+/**
+ * Calls `draw(table, live)` whenever the page around the board needs drawing, and `tick(table)`
+ * each second.
+ */
+export async function watchTable({ code, board }, { mode, draw, tick, onMove = () => {} }) {
+  const module = await loadBoard(board.script).catch(missingBoard);
+  let printedFor = null;
   const log = new MatchLog(part("log"), module, { aloud: mode === "play" });
   const status = new StatusBar(part("status"), module, () => link.table);
 
@@ -19,7 +41,9 @@ export async function watchTable({ code, board }, { mode, draw }) {
   const stage = new Stage(part("board"), module, {
     mode,
     send(move) {
-      if (stage.busy || link.pending) return;
+      if (link.pending) return link.remind();
+      if (stage.busy) return;
+      onMove(stage.table);
       link.move(stage.table.version, move);
       live.moves += 1;
       lock();
@@ -27,6 +51,8 @@ export async function watchTable({ code, board }, { mode, draw }) {
     onEvent: (event, table) => log.add(event, table),
     onShown(table) {
       log.catchUp(table);
+      if (printedFor && printedFor !== printed(table)) refreshParts();
+      printedFor = printed(table);
       document.body.dataset.status = table.status;
       document.body.dataset.version = table.version;
       part("board").hidden = !hasView(table);
@@ -58,6 +84,16 @@ export async function watchTable({ code, board }, { mode, draw }) {
       },
     },
     { spectate: mode === "tv" },
+  );
+
+  setInterval(() => {
+    countTimeAway();
+    if (stage.table && !stage.busy) tick(link.table);
+  }, 1000);
+  // The server's address can change while nothing happens at the table.
+  setInterval(
+    () => mode === "tv" && link.table?.status === "waiting" && refreshParts(),
+    ADDRESS_MS,
   );
 
   const live = { link, stage, module, moves: 0 };

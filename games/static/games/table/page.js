@@ -1,15 +1,17 @@
 // The table page: /t/{code}/.
 
+import { keepAwake } from "../js/awake.js";
 import { fill, h, pageData } from "../js/dom.js";
 import { gettext, interpolate, ngettext } from "../js/i18n.js";
 import { announce } from "../js/notify.js";
-import { isMine } from "../js/players.js";
 import { play, vibrate } from "../js/sound.js";
 import { Advice } from "./advice.js";
 import { wireControls } from "./controls.js";
 import { part, watchTable } from "./live.js";
-import { confetti, iWon, resultSummary } from "./result.js";
-import { drawRoom, wireRoom } from "./room.js";
+import { dismissHomecoming, drawHoldUp, drawNotices, wireNotices } from "./notices.js";
+import { drawPeople } from "./people.js";
+import { confetti, isHappy, resultSummary } from "./result.js";
+import { drawRoom, drawWait, wireRoom } from "./room.js";
 import { headline, isMyTurn } from "./status.js";
 
 const config = pageData("table-config");
@@ -47,21 +49,20 @@ function drawResult(table, module) {
     links.map(({ href, text }) => h("a", { class: "button", href, "data-key": href }, text)),
   );
   if (before?.status !== "playing") return;
-  const happy = iWon(table) || !table.you;
+  const happy = isHappy(table);
   play(happy ? "win" : "groan");
   if (happy) fill(part("party"), confetti());
   part("result").focus({ preventScroll: true });
 }
 
-function drawNotices(table, link) {
+function drawFrame(table, link) {
   const watching = link.spectators;
-  const standIn = table.seats.some((seat) => seat.stand_in && isMine(table, seat.seat));
-  part("stand-in").hidden = table.status !== "playing" || !standIn;
-  part("paused").hidden = table.status !== "playing" || !table.paused;
   part("closed").hidden = table.status !== "closed";
   part("watching").hidden = !!table.you || table.status === "closed" || !part("join").hidden;
-  if (table.you) part("unseated").hidden = true;
-  else if (config.barred) part("unseated").hidden = false;
+  part("removed").hidden = !!table.you || !config.barred;
+  const explained = config.barred || link.leaving || !part("homecoming").hidden;
+  if (table.you || explained) part("unseated").hidden = true;
+  else if (before?.you) part("unseated").hidden = false;
   part("leave").hidden = !table.you || table.status === "closed";
   part("story").hidden = !table.match_id && !part("chat");
   part("banter").hidden = table.status === "closed";
@@ -75,9 +76,12 @@ function drawNotices(table, link) {
 
 function draw(table, live) {
   const { link, module } = live;
-  if (before?.you && !table.you && !link.leaving) config.barred = true;
+  if (table.notice?.kind === "kicked") config.barred = true;
+  keepAwake(table.status === "playing" || (table.status === "waiting" && !!table.you));
   drawRoom(table, link, config);
-  drawNotices(table, link);
+  drawNotices(table);
+  drawFrame(table, link);
+  drawPeople(table, link, config);
   drawResult(table, module);
   advice.draw(table);
   alertTurn(table, live);
@@ -85,8 +89,14 @@ function draw(table, live) {
   before = table;
 }
 
-watchTable(config, { mode: "play", draw }).then((live) => {
+function tick(table) {
+  drawHoldUp(table);
+  drawWait(table);
+}
+
+watchTable(config, { mode: "play", draw, tick, onMove: dismissHomecoming }).then((live) => {
   advice = new Advice(live, config.game);
   wireRoom(live.link);
+  wireNotices(live.link);
   wireControls(live);
 });

@@ -5,13 +5,19 @@ import { isMine, playerBadge } from "../js/players.js";
 
 const CONFETTI = 24;
 
-export const iWon = (table) =>
-  table.seats.some(({ seat }) => isMine(table, seat) && table.result.ranks[seat] === 1);
+const mine = (table, ...outcomes) =>
+  table.seats.some(({ seat, outcome }) => isMine(table, seat) && outcomes.includes(outcome));
+
+export const iWon = (table) => mine(table, "won");
+
+/** Whether the reader has something to cheer. */
+export const isHappy = (table) =>
+  table.you ? mine(table, "won", "drew") : table.seats.some(({ place }) => place === 1);
 
 export function resultTitle(table) {
-  const { ranks } = table.result;
-  const alone = table.you?.seats.length === 1 && ranks.filter((rank) => rank === 1).length === 1;
-  return alone && iWon(table) ? gettext("You win!") : winnersLine(table.seats, ranks);
+  const winners = table.seats.filter(({ outcome }) => outcome === "won");
+  const alone = table.you?.seats.length === 1 && winners.length === 1;
+  return alone && iWon(table) ? gettext("You win!") : winnersLine(table.seats, table.result.ranks);
 }
 
 export const confetti = () =>
@@ -25,13 +31,12 @@ export const confetti = () =>
 
 /** Who won, and everybody's place. */
 export function resultSummary(table, module) {
-  const { ranks } = table.result;
-  const places = [...table.seats].sort((one, other) => ranks[one.seat] - ranks[other.seat]);
+  const places = [...table.seats].sort((one, other) => one.place - other.place);
   return [
     h(
       "div",
       { class: "result-title" },
-      mascot(table.you && !iWon(table) ? "oops" : "party"),
+      mascot(isHappy(table) ? "party" : "oops"),
       h("h2", {}, resultTitle(table)),
     ),
     h(
@@ -40,9 +45,9 @@ export function resultSummary(table, module) {
       places.map((seat) =>
         h(
           "li",
-          { class: ranks[seat.seat] === 1 && "winner" },
-          h("span", { class: "place" }, ordinal(ranks[seat.seat])),
-          playerBadge({ ...seat, present: true }, table),
+          { class: seat.outcome === "won" && "winner" },
+          h("span", { class: "place" }, ordinal(seat.place)),
+          playerBadge({ ...seat, present: true, stand_in: false }, table),
           h("span", { class: "figure" }, module.summary?.(seat.seat, table)),
         ),
       ),

@@ -1,10 +1,10 @@
 // Whose turn it is, and how long they have.
 
+import { serverNow } from "../js/clock.js";
 import { fill, h } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
 import { announce } from "../js/notify.js";
 import { avatar, isMine } from "../js/players.js";
-import { serverNow } from "../js/socket.js";
 import { play } from "../js/sound.js";
 
 const HURRY_SECONDS = 5;

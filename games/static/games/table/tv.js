@@ -1,33 +1,41 @@
 // The big screen: /t/{code}/tv/.
 
 import { keepAwake } from "../js/awake.js";
+import { serverNow } from "../js/clock.js";
 import { fill, pageData } from "../js/dom.js";
 import { play } from "../js/sound.js";
+import { holdUp } from "./absence.js";
 import { wireMute } from "./controls.js";
 import { part, watchTable } from "./live.js";
-import { confetti, resultSummary } from "./result.js";
+import { confetti, isHappy, resultSummary } from "./result.js";
 import { drawSeats, freeSeats, waitingFor } from "./waiting.js";
 
 let before = null;
+
+function tick(table) {
+  if (table.status === "waiting") part("waiting-for").textContent = waitingFor(table);
+  const held = holdUp(table, serverNow());
+  part("hold-up").hidden = !held;
+  part("hold-up").textContent = held?.text ?? "";
+}
 
 function draw(table, { module }) {
   const waiting = table.status === "waiting";
   const finished = table.status === "finished";
   part("room").hidden = !waiting;
   part("invite").hidden = !waiting || !freeSeats(table) || !!table.night;
-  part("paused").hidden = !table.paused;
+  part("paused").hidden = table.status !== "playing" || !table.paused;
   part("result").hidden = !finished;
   part("closed").hidden = table.status !== "closed";
   part("story").hidden = waiting || table.status === "closed";
   part("board").hidden = table.status !== "playing";
-  part("commitment").textContent = table.commitment;
   if (waiting) {
     drawSeats(part("seats"), table);
     part("seats").classList.toggle("many", table.seats.length > 3);
-    part("waiting-for").textContent = waitingFor(table);
   }
+  tick(table);
   if (finished) fill(part("result"), resultSummary(table, module));
-  if (finished && before?.status === "playing") {
+  if (finished && before?.status === "playing" && isHappy(table)) {
     fill(part("party"), confetti());
     play("win");
   }
@@ -36,4 +44,4 @@ function draw(table, { module }) {
 
 keepAwake();
 wireMute(part("mute"));
-watchTable(pageData("table-config"), { mode: "tv", draw });
+watchTable(pageData("table-config"), { mode: "tv", draw, tick });

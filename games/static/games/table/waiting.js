@@ -1,8 +1,11 @@
+import { secondsSince } from "../js/clock.js";
 import { fill, h, icon } from "../js/dom.js";
-import { gettext, interpolate, ngettext } from "../js/i18n.js";
+import { duration, gettext, interpolate, ngettext } from "../js/i18n.js";
 import { playerBadge } from "../js/players.js";
 
 export const freeSeats = (table) => table.max_players - table.seats.length;
+
+export const teamName = (team) => interpolate(gettext("Team %(number)s"), { number: team + 1 });
 
 /** The people who are waiting, and how much room is left. `extra(seat)` adds to a row. */
 export function drawSeats(list, table, extra = () => null) {
@@ -14,6 +17,8 @@ export function drawSeats(list, table, extra = () => null) {
         "li",
         {},
         playerBadge(seat, table),
+        seat.team !== null &&
+          h("span", { class: `tag team seat-${seat.team}` }, teamName(seat.team)),
         seat.seat === table.host &&
           h("span", { class: "tag warn" }, icon("crown"), gettext("Host")),
         extra(seat),
@@ -30,6 +35,11 @@ export function drawSeats(list, table, extra = () => null) {
 
 /** What the table is waiting for. */
 export function waitingFor(table) {
+  if (table.starts_at) {
+    const time = duration(Math.ceil(-secondsSince(table.starts_at)));
+    return interpolate(gettext("The match starts in %(time)s…"), { time });
+  }
+  if (table.quick && table.seats.length === 1) return gettext("Looking for someone to play with…");
   const count = table.min_players - table.seats.length;
   if (count > 0) {
     return interpolate(
@@ -37,6 +47,8 @@ export function waitingFor(table) {
       { count },
     );
   }
+  if (table.start_problem) return table.start_problem;
+  if (table.start_when_full) return gettext("The match starts when the table is full.");
   if (table.you?.is_host) return gettext("Start when everyone is here.");
   const name = table.seats[table.host]?.name;
   return name
