@@ -12,6 +12,9 @@ from games.accounts.models import User
 from games.nights import selectors, signals
 from games.nights.autopilot import steps
 from games.nights.models import Night, Round, RoundTable
+from games.tables import absence, interventions
+from games.tables import selectors as table_selectors
+from games.tables.models import Table
 from games.web import jobs
 from games.web.database import is_outage
 
@@ -39,6 +42,20 @@ def run_plans(now: datetime | None = None) -> None:
                 raise
             logger.exception("Postponing the next step of the night %s.", night.code)
             _postponed[night.code] = moment + RETRY_AFTER_CRASH
+
+
+@jobs.every(seconds=5)
+def replace_no_shows() -> None:
+    """A clock hands a no-show's seat to a bot. In a round without one, this does."""
+    unclocked = RoundTable.objects.filter(
+        status="playing",
+        round__turn_seconds=None,
+        round__night__plan_phase="playing",
+        round__night__paused=False,
+    )
+    for table in table_selectors.states(Table.objects.filter(code__in=unclocked.values("table"))):
+        if table.to_act is not None and absence.is_absent(table, table.to_act):
+            interventions.claim(code=table.code)
 
 
 @receiver(signals.round_started)

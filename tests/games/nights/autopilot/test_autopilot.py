@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 
 from games.nights.autopilot import ready, state, steps
-from games.nights.autopilot.job import run_plans
+from games.nights.autopilot.job import replace_no_shows, run_plans
 from games.nights.models import Night
 from games.tables.models import Table
 from tests.support.nights import Evening
@@ -184,6 +184,15 @@ def test_a_hosts_own_rounds_fit_into_the_plan(planned, clock):
     drafted = night.round(start=False)
     clock.wait(minutes=1)
     assert (night.seen_by()["round"]["tables"], progress(night)[:2]) == (drafted, ("playing", 2))
+
+
+def test_a_bot_plays_for_a_no_show_in_a_round_without_a_clock(planned, clock):
+    night = planned(plan={"rounds": [{"game": DICE, "turn_seconds": None}]}).crowd(3)
+    clock.go_to(START)
+    for seconds, stand_ins in [(59, 0), (2, 1)]:
+        clock.wait(seconds=seconds)
+        replace_no_shows()
+        assert sum(seat["stand_in"] for seat in night.seen_by()["tables"][0]["seats"]) == stand_ins
 
 
 def test_a_final_without_leaders_is_an_ordinary_round(planned, clock):
