@@ -18,6 +18,7 @@ from games.tables.commit.changes import Request
 from games.tables.decide import claims, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState, decode_table, idle_time
+from games.tables.live import presence
 from games.tables.models import Table
 from games.web.database import batches, drop_broken_connection, is_outage
 
@@ -139,6 +140,7 @@ def _work() -> None:
         try:
             if reset_for != (awake_since := naps.awake_since()):
                 reset_clocks()
+                presence.note_restart()
                 reset_for = awake_since
             if (wait := _seconds_until_due()) == 0:
                 run_due(awake_since=awake_since)

@@ -17,6 +17,7 @@ OPENING = 150
 def test_random_moves_end_the_match_with_ranks(game, plan):
     for match in plan.states():
         assert (match.to_act is None) == (match.result is not None)
+        assert match.to_act is None or not game.is_beaten(match.state, match.to_act)
     assert len(match.result) == plan.setup.players
     assert tuple(match.result) == rank([-place for place in match.result], teams_of(match))
 

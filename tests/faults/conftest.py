@@ -7,6 +7,7 @@ from tests.support.cluster import Cluster
 from tests.support.players import started
 
 QUICK = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_BOT_SECONDS": 0.01}
+ABSENT_SECONDS = 2
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -21,7 +22,8 @@ class HintsOnly(Cluster):
     """With no heartbeat to make up for it, whatever crosses between these came through Redis."""
 
     def __init__(self, folder, database_url):
-        super().__init__(folder, database_url, GAMENIGHT_HEARTBEAT_SECONDS=3600, **QUICK)
+        times = {"GAMENIGHT_HEARTBEAT_SECONDS": 3600, "GAMENIGHT_ABSENT_SECONDS": ABSENT_SECONDS}
+        super().__init__(folder, database_url, **times, **QUICK)
 
 
 @pytest.fixture(scope="session")

@@ -1,14 +1,17 @@
 import sys
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import psycopg
 import pytest
 
+from tests.faults.conftest import ABSENT_SECONDS
 from tests.support import parts
-from tests.support.players import ok, refusal, seated, started
+from tests.support.players import ask_for_a_quick_match_at_once, ok, refusal, seated, started
 from tests.support.server import Server
 
 
@@ -69,6 +72,29 @@ def test_a_newcomer_sees_who_is_already_present_on_the_other_process(pair):
         there.next("presence")
         with ben.watch(code) as here:
             assert here.next("presence")["seats"] == [0, 1]
+
+
+def test_sockets_and_requests_on_one_process_keep_a_claim_on_the_other_off(pair):
+    one, two = pair.servers
+    ana, cy, ben = one.guest("Ana"), one.guest("Cy"), two.guest("Ben")
+    by_socket, by_requests = started([ana, ben]), started([cy, ben])
+    with ana.watch(by_socket):
+        until = time.monotonic() + 1.5 * ABSENT_SECONDS
+        while time.monotonic() < until:
+            cy.table(by_requests)
+            time.sleep(0.1)
+        for code in (by_requests, by_socket):
+            assert refusal(ben.post(f"tables/{code}/claim/", how="forfeit")) == (409, "still_here")
+    for code in (by_requests, by_socket):
+        claim = partial(ben.post, f"tables/{code}/claim/", how="forfeit")
+        parts.wait_until(lambda claim=claim: claim().is_success, what="the claim")
+
+
+def test_a_quick_match_is_one_table_through_two_processes(pair):
+    players = [pair.servers[0].guest(f"Guest {number}") for number in range(3)]
+    for _ in range(3):
+        devices = [server.again(player) for server in pair.servers for player in players]
+        assert len(ask_for_a_quick_match_at_once(devices)) == 1
 
 
 def test_two_schedulers_make_each_move_of_a_bot_once(pair):

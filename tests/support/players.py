@@ -1,7 +1,9 @@
 """A client of the API and its sockets, as a test drives it."""
 
 import json
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -152,3 +154,18 @@ def play_out(players, code, choose=None):
     while table["status"] == "playing":
         table = players[table["to_act"]].move(code, choose)
     return table
+
+
+def ask_for_a_quick_match_at_once(players, game="grave-digger"):
+    """The codes of the tables where they were seated, all of which they leave again."""
+    together = threading.Barrier(len(players))
+
+    def ask(player):
+        together.wait()
+        return ok(player.post(f"games/{game}/quick-match/"))["code"]
+
+    with ThreadPoolExecutor(len(players)) as threads:
+        codes = list(threads.map(ask, players))
+    for player, code in zip(players, codes, strict=True):
+        player.do(code, "leave")
+    return set(codes)

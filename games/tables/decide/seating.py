@@ -224,6 +224,7 @@ def _count_down(draft: Draft) -> None:
     people = sum(seat.user_id is not None for seat in table.seats)
     counts = table.quick and table.status == "waiting" and people > 1 and not start_problem(table)
     draft.set(starts_at=(table.starts_at or draft.now + QUICK_COUNTDOWN) if counts else None)
+    draft.changed |= draft.table.starts_at != table.starts_at
 
 
 def start(draft: Draft, *, first_seat: int | None) -> None:

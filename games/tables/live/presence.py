@@ -36,7 +36,7 @@ _recent_requests: dict[tuple[str, int], datetime] = {}
 # Tables where a request has made someone present since `changed_by_requests` was last called.
 _arrivals: set[str] = set()
 _lock = threading.Lock()
-_other_process_started: datetime | None = None
+_restarted_at: datetime | None = None
 
 
 def arrive(code: str, user_id: int | None) -> None:
@@ -95,14 +95,14 @@ def away_since(code: str, user_id: int, now: datetime) -> datetime | None:
 
 
 def note_restart() -> None:
-    global _other_process_started
-    _other_process_started = timezone.now()
+    global _restarted_at
+    _restarted_at = timezone.now()
 
 
 def counted_from() -> datetime:
-    """A restart of any process, or a nap of this one, gives everyone their time anew."""
+    """A restart of any process or of the database, or a nap, gives everyone their time anew."""
     awake_since = naps.awake_since()
-    return max(awake_since, _other_process_started or awake_since)
+    return max(awake_since, _restarted_at or awake_since)
 
 
 def _request_time() -> timedelta:

@@ -1,6 +1,7 @@
 """Works out each seat's part from the log, for matches that began before parts were counted."""
 
 import json
+from typing import Any
 
 import msgspec
 from django.db import migrations
@@ -9,7 +10,7 @@ from django.db.models import Q
 from games.tables.decide.outcomes import parts_from_log
 
 
-def count_parts(apps, schema_editor):
+def count_parts(apps: Any, schema_editor: Any) -> None:
     database = schema_editor.connection.alias
     tables = apps.get_model("tables", "Table").objects.using(database)
     steps = apps.get_model("tables", "Step").objects.using(database)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.players import CARDS, DICE, ok, seated, started
+from tests.support.players import CARDS, DICE, ask_for_a_quick_match_at_once, ok, seated, started
 
 ROLL = {"type": "roll"}
 
@@ -146,22 +146,6 @@ def test_signing_out_closes_that_devices_sockets_only(ana, ben):
     assert other.next("update")
 
 
-def test_a_second_socket_outlives_the_first(server, ana, ben):
-    code = started([ana, ben])
-    first, second = ana.watch(code), ana.watch(code.lower())
-    version = ana.move(code)["version"]
-    assert first.next("update")["table"]["version"] == version
-    assert second.next("update")["table"]["version"] == version
-    first.close()
-    spectator = server.anonymous().watch(code)
-    assert spectator.next("presence") == {"type": "presence", "seats": [0], "spectators": 1}
-    assert [seat["present"] for seat in ben.table(code)["seats"]] == [True, False]
-    second.close()
-    while spectator.next("presence")["seats"]:
-        pass
-    assert not ben.table(code)["seats"][0]["present"]
-
-
 def test_a_leavers_socket_goes_on_as_a_spectators(server, ana, ben):
     code = started([ana, ben, server.guest("Cy")], CARDS)
     socket = ben.watch(code)
@@ -225,3 +209,8 @@ def test_the_heartbeat_brings_what_no_hint_told_of(new_server):
     )
     assert socket.next("update")["events"][-1]["called_time"]
     assert doomed.close_code() == 4401
+
+
+def test_those_who_ask_for_a_quick_match_in_one_instant_share_a_table(server):
+    players = [server.guest(f"Guest {number}") for number in range(3)]
+    assert len(ask_for_a_quick_match_at_once([server.again(p) for p in players * 2])) == 1

@@ -1,0 +1,157 @@
+"""The door, blocks, names and chat, and what seats do when an account changes."""
+
+import importlib
+import json
+from types import SimpleNamespace
+
+import pytest
+from django.apps import apps
+from django.db import connection
+
+from games.accounts import signals
+from games.accounts.models import User
+from games.store.models import Store
+from games.store.selectors import current_store
+from games.tables import interventions, limits, selectors
+from games.tables.live import talk
+from games.tables.models import Block, ChatLine, Table
+from tests.support.players import DICE, ok, refusal, seated, started
+
+
+@pytest.fixture
+def owner(api):
+    return api.member("sal", is_staff=True, is_superuser=True)
+
+
+def account(player):
+    return User.objects.get(pk=player.user["id"])
+
+
+def block(player, code, seat):
+    return player.post(f"tables/{code}/block/", seat=seat)
+
+
+def test_whoever_waits_at_the_door_may_only_watch(api):
+    ana, ben = api.guests(2)
+    code = ana.create()
+    User.objects.filter(pk=ben.user["id"]).update(admitted=False)
+    for route in ("tables/", f"games/{DICE}/quick-match/", f"tables/{code}/join/"):
+        assert refusal(ben.post(route, game=DICE)) == (403, "not_admitted")
+    assert refusal(ben.post(f"tables/{code}/reactions/", reaction="haha")) == (403, "not_admitted")
+    assert ben.table(code)["you"] is None
+
+
+def test_a_block_keeps_someone_from_the_blockers_tables_until_it_is_undone(api, monkeypatch):
+    ana, ben, cy = api.guest("Ana"), api.guest("Ben"), api.guest("Cy")
+    met = seated([cy, ana, ben])
+    ben.do(met, "companions", name="Mo")
+    cy.do(met, "bots")
+    monkeypatch.setattr(limits, "BLOCKS_PER_USER", 1)
+    for seat in (2, 3):
+        ok(block(ana, met, seat), 204)
+    assert refusal(block(ana, met, 0)) == (429, "throttled")
+    for seat in (1, 4, 5):
+        assert refusal(block(ana, met, seat)) == (400, "invalid")
+    code = ana.create()
+    assert refusal(ben.post(f"tables/{code}/join/")) == (403, "kicked")
+    (listed,) = ok(ana.get("me/blocks/"))["results"]
+    assert (listed["name"], ok(ben.get("me/blocks/"))["results"]) == ("Ben", [])
+    ok(ben.post(f"me/blocks/{listed['id']}/undo/"), 204)
+    assert refusal(ben.post(f"tables/{code}/join/")) == (403, "kicked")
+    ok(ana.post(f"me/blocks/{listed['id']}/undo/"), 204)
+    assert ben.do(code, "join")["you"]
+
+
+def test_a_blocker_does_not_hear_the_blocked(server):
+    ana, ben, cy = players = [server.guest(name) for name in ("Ana", "Ben", "Cy")]
+    code = seated(players)
+    ok(block(ana, code, 1), 204)
+    with ana.watch(code) as anas, ben.watch(code) as bens:
+        bens.send(type="react", reaction="haha")
+        assert bens.next("reaction")["name"] == "Ben"
+        ok(cy.post(f"tables/{code}/reactions/", reaction="nice"), 204)
+        assert anas.next("reaction")["name"] == "Cy"
+
+
+def test_a_seat_carries_its_persons_avatar_and_only_staff_bear_the_mark(api, owner):
+    ana = api.guest()
+    code = seated([owner, ana])
+    ana.do(code, "companions", name="Sal (owner)")
+    avatar = (ana.user["avatar"] + 1) % 12
+    ok(ana.post("me/avatar/", avatar=avatar))
+    for table in (ana.table(code), ok(ana.get("tables/"))["results"][0]):
+        marks = [(seat["avatar"], seat["staff"]) for seat in table["seats"]]
+        assert marks == [(owner.user["avatar"], True), (avatar, False), (None, False)]
+        assert "owner" not in table["seats"][2]["name"]
+
+
+def test_chat_is_masked_and_its_last_lines_are_kept_while_the_table_is_open(
+    api, settings, monkeypatch
+):
+    settings.THROTTLE = False
+    Store.objects.update_or_create(pk=current_store().pk, defaults={"chat_enabled": True})
+    sent = []
+    monkeypatch.setattr(talk.delivery, "tell", lambda code, message, **_: sent.append(message.text))
+    ana = api.guest()
+    code, other = ana.create(), ana.create()
+    lines = [*map(str, range(limits.CHAT_LINES_KEPT)), "oh shit"]
+    for table, text in [(other, "Hello"), *((code, line) for line in lines)]:
+        ok(ana.post(f"tables/{table}/chat/", text=text), 204)
+    assert "shit" not in sent[-1]
+    assert [line.text for line in talk.recent_chat(code)] == lines[1:]
+    interventions.close(code=code)
+    assert [line["text"] for line in ok(ana.get("me/export/"))["chat"]] == ["Hello"]
+    ok(ana.post("me/erase/"), 204)
+    assert not ChatLine.objects.exists()
+
+
+def test_a_ban_frees_the_persons_seats_and_tables(api, owner):
+    ana, ben, cy = players = api.guests(3)
+    waiting, playing = seated(players), started(players)
+    ana.do(waiting, "companions", name="Mo")
+    ok(owner.post(f"people/{ana.user['id']}/ban/", reason="Rude"))
+    assert len(ben.do(waiting, "start")["seats"]) == 2
+    assert (cy.table(playing)["to_act"], cy.table(playing)["host"]) == (1, 1)
+    assert [e["reason"] for e in cy.events(playing) if e["type"] == "left"] == ["removed"]
+
+
+def test_seats_kicks_and_blocks_follow_a_merge(api, owner):
+    old, new, ben, cy = (api.guest(name) for name in ("Zebedee", "Zeb", "Ben", "Cy"))
+    merge = f"people/{new.user['id']}/merge/"
+    playing, closed, kicked = started([old, ben]), seated([old, ben]), seated([ben, old])
+    interventions.close(code=closed)
+    ben.do(kicked, "kick", seat=1)
+    ok(block(cy, playing, 0), 204)
+    ok(block(new, playing, 0), 204)
+    together = seated([old, new])
+    assert refusal(owner.post(merge, source=old.user["id"])) == (409, "played_together")
+    old.do(together, "leave")
+
+    ok(owner.post(merge, source=old.user["id"]))
+    table = new.move(playing)
+    assert (table["you"]["is_host"], table["seats"][0]["name"]) == (True, "Zeb")
+    assert playing in selectors.codes_of(new.user["id"])
+    for code in (kicked, cy.create()):
+        assert refusal(new.post(f"tables/{code}/join/")) == (403, "kicked")
+    signals.erasing.send(User, user=account(new), name="Erased")
+    assert not Table.objects.filter(state__contains="Zeb").exists()
+    assert not Block.objects.exists()
+
+
+def test_tables_of_the_last_release_get_their_parts_from_the_log(api):
+    players = api.guests(3)
+    playing, closed = started(players), started(players)
+    for code in (playing, closed):
+        for _ in range(6):
+            players[players[0].table(code)["to_act"]].move(code)
+        players[1].do(code, "leave")
+    interventions.call_time(code=closed)
+    interventions.close(code=closed)
+    counted = selectors.states(Table.objects.order_by("pk"))
+    for row in Table.objects.all():
+        state = json.loads(row.state)
+        del state["parts"], state["last_mover"]
+        Table.objects.filter(pk=row.pk).update(state=json.dumps(state, separators=(",", ":")))
+    migration = importlib.import_module("games.tables.migrations.0003_count_parts")
+    migration.count_parts(apps, SimpleNamespace(connection=connection))
+    assert selectors.states(Table.objects.order_by("pk")) == counted
