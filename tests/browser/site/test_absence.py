@@ -20,7 +20,7 @@ def test_the_others_go_on_without_someone_who_is_away(devices, new_server):
     code = shop.guest("Hal").create(DICE)
     sit_down(ana, code, "Ana")
     sit_down(ben, code, "Benedetta Ross")
-    expect(ana.locator("#seats .player").first).to_have_text(re.compile(r"Hal away \d+ sec"))
+    expect(ana.locator("#seats .player").first).to_have_text(re.compile(r"Hal away \d+\ssec"))
     expect(ben.locator("#hold-up")).to_contain_text("The host, Hal, has been away for")
     ana.get_by_role("button", name="Take over as host").tap()
     ana.get_by_label("Who goes first").select_option(label="Benedetta Ross")

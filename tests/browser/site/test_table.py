@@ -148,6 +148,7 @@ def test_the_host_shares_the_link_and_chooses_partners_on_plain_http(devices, se
     host.get_by_text("Variants and house rules").tap()
     host.locator("[name=option-teams]").check()
     check_page(host, "edit-table")
+    check_small_phones(host, "edit-table")
     host.get_by_role("button", name="Save").tap()
     expect(watcher.locator("#facts")).to_contain_text("Teams")
     host.get_by_text("Order and partners").tap()
@@ -178,7 +179,8 @@ def test_the_host_shares_the_link_and_chooses_partners_on_plain_http(devices, se
     expect(host.locator("video")).to_have_js_property("paused", False)
     for guest in guests:
         guest.do(code, "leave")
-    expect(host.get_by_role("heading", name="You win!")).to_be_visible()
+    expect(host.get_by_role("heading", name="Wolfeschlegels and Dev win!")).to_be_visible()
+    expect(host.locator(".places .place")).to_have_text(["1st", "1st", "2nd", "2nd"])
     expect(host.locator("video")).to_have_js_property("paused", True)
     check_small_phones(host, "result")
 

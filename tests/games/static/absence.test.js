@@ -11,9 +11,13 @@ const table = (claim, { away = at(0), seats = [1] } = {}) => ({
 });
 
 test("everyone sees the time away, and the other players get their buttons in time", () => {
-  assert.deepEqual(holdUp(table(), 59_000), { text: "Ana has been away for 59 sec.", ways: [] });
+  assert.equal(holdUp(table(), 9000), null);
+  assert.deepEqual(holdUp(table(), 59_000), {
+    text: "Ana has been away for 59\u00a0sec.",
+    ways: [],
+  });
   assert.deepEqual(holdUp(table(), 125_000), {
-    text: "Ana has been away for 2 min.",
+    text: "Ana has been away for 2\u00a0min.",
     ways: ["bot", "forfeit"],
   });
   assert.deepEqual(holdUp(table({ what: "host" }), 60_000).ways, ["host"]);

@@ -84,3 +84,15 @@ def test_a_failure_can_be_tried_again(rf):
     guarded = repeats.count_forms_once(lambda request: HttpResponse(status=next(statuses)))
     seen = [guarded(post(rf, _attempt="again")).status_code for _ in range(4)]
     assert seen == [503, 200, 302, 302]
+
+
+@pytest.mark.django_db
+def test_a_page_that_answers_the_staff_is_given_again(client, django_user_model):
+    client.force_login(django_user_model.objects.create_superuser("owner", display_name="Sal"))
+    ana = django_user_model.objects.create_user("ana", display_name="Ana")
+    path = f"/admin/accounts/user/{ana.pk}/link/"
+    first, repeat, anew = (
+        re.search(r"/account/link/[^/]+/", client.post(path, {"_attempt": attempt}).text)[0]
+        for attempt in "aab"
+    )
+    assert first == repeat != anew

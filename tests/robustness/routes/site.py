@@ -1,4 +1,12 @@
-from tests.robustness.routes.rows import AT_THE_DOOR, SIGN_IN, SIGNED_IN_PAGE, anyone, only, routes, signed_in
+from tests.robustness.routes.rows import (
+    AT_THE_DOOR,
+    SIGN_IN,
+    SIGNED_IN_PAGE,
+    anyone,
+    only,
+    routes,
+    signed_in,
+)
 from tests.support.players import CARDS, DICE
 
 TABLE = {"name": "Zed", "max_players": 4, "turn_seconds": 600, "option-goal": 8}

@@ -24,7 +24,7 @@ export function duration(seconds) {
   const units = { day: 86_400, hour: 3600, minute: 60 };
   const unit = Object.keys(units).find((name) => seconds >= units[name]) ?? "second";
   const count = Math.max(0, Math.floor(seconds / (units[unit] ?? 1)));
-  return count.toLocaleString(language, { style: "unit", unit });
+  return count.toLocaleString(language, { style: "unit", unit }).replace(" ", "\u00a0");
 }
 
 export function ordinal(number) {

@@ -3,6 +3,9 @@
 import { duration, gettext, interpolate, ngettext } from "../js/i18n.js";
 import { isMine } from "../js/players.js";
 
+// A reload or a glance at the rules is no news.
+const GRACE_MS = 10_000;
+
 function waitingText({ name, away_since: since }, what, now) {
   if (!since) return interpolate(gettext("%(name)s is keeping the table waiting."), { name });
   const values = { name, time: duration((now - Date.parse(since)) / 1000) };
@@ -17,7 +20,8 @@ export function holdUp(table, now) {
   const seat = claim && table.seats[claim.seat];
   if (!seat || isMine(table, claim.seat)) return null;
   const reached = (time) => !!time && now >= Date.parse(time);
-  if (!seat.away_since && !reached(claim.at)) return null;
+  const missed = seat.away_since && now - Date.parse(seat.away_since) >= GRACE_MS;
+  if (!missed && !reached(claim.at)) return null;
   const ways = [];
   if (table.you && reached(claim.at)) {
     ways.push(claim.what === "host" ? "host" : "bot");
