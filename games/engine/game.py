@@ -5,16 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
-from games.engine.bots import BotLevel, Hint, Observation
+from games.engine.bots import RANDOM_BOT, BotLevel, Hint, Observation
 from games.engine.chance import Chance
 from games.engine.values import Event, Move, Options, Value
+from games.engine.values import gettext_noop as gettext_noop
 
 MOVE_LIMIT = 5_000
-
-
-def gettext_noop(text: str) -> str:
-    """Marks text for translation, which happens where it is shown."""
-    return text
 
 
 class IllegalMove(Exception):
@@ -85,8 +81,8 @@ class Game(ABC, Generic[OptionsT, StateT]):
     event_types: tuple[type[Event], ...]
 
     # Weakest first.
-    bots: tuple[BotLevel, ...]
-    default_bot: str
+    bots: tuple[BotLevel, ...] = (RANDOM_BOT,)
+    default_bot: str = RANDOM_BOT.level
     statistics: tuple[Statistic, ...] = ()
     reactions: tuple[Reaction, ...] = ()
 
@@ -158,7 +154,7 @@ class Game(ABC, Generic[OptionsT, StateT]):
         return None
 
     def bot(self, level: str) -> BotLevel:
-        for bot in self.bots:
+        for bot in (*self.bots, RANDOM_BOT):
             if bot.level == level:
                 return bot
         raise KeyError(level)
