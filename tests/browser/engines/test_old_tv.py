@@ -1,5 +1,7 @@
 """Every TV view, in a Chromium as old as a TV of 2021."""
 
+import re
+
 import pytest
 
 from tests.browser.engines.remotes import OldChromium
@@ -28,6 +30,7 @@ def look(tv, name, *texts):
         tv.wait_for(f"document.body.innerText.toLowerCase().includes({text.lower()!r})")
     tv.screenshot(f"old-tv-{name}")
     assert tv.evaluate(OUT_OF_SIGHT) == []
+    assert not re.search("NaN|undefined", tv.evaluate("document.body.innerText"))
     assert tv.errors() == []
 
 
@@ -64,6 +67,7 @@ def test_a_night_from_the_door_to_the_podium(remote, server, game, options, piec
     night.arrive(*NAMES)
     look(remote, f"night-{game}-door", night.code, *NAMES)
     [code] = night.round(game, options=options, turn_seconds=None)
+    assert_is_laid_out(remote, piece)
     look(remote, f"night-{game}-round", "Round 1", *NAMES)
     assert "survived" not in remote.text("main")
     night.play_out(code)
