@@ -3,7 +3,9 @@
 import math
 import os
 import secrets
+import sys
 from importlib import import_module
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -29,12 +31,24 @@ def words(name: str) -> list[str]:
 
 
 def packages(name: str) -> list[str]:
-    for package in words(name):
-        try:
-            import_module(package)
-        except ImportError as error:
-            raise ImproperlyConfigured(f"{name} names {package}: {error}.") from None
-    return words(name)
+    # An installed command does not look in the current folder, where `new_game` makes a game.
+    if words(name) and os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    return [_importable(package, named_by=name) for package in words(name)]
+
+
+def installed_games() -> list[str]:
+    found = entry_points(group="gamenight.games")
+    return sorted(_importable(each.module, named_by=f"The game {each.name}") for each in found)
+
+
+def _importable(package: str, *, named_by: str) -> str:
+    try:
+        import_module(package)
+    except Exception as error:
+        cause = " ".join(str(error).split()) or type(error).__name__
+        raise ImproperlyConfigured(f"{named_by} names {package}: {cause}.") from None
+    return package
 
 
 def flag(name: str, *, default: bool) -> bool:

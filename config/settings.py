@@ -44,7 +44,8 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-GAME_APPS = ["zombie_dice", "not_another_zombie", *environment.packages("GAMENIGHT_EXTRA_GAMES")]
+_MORE_GAMES = [*environment.packages("GAMENIGHT_EXTRA_GAMES"), *environment.installed_games()]
+GAME_APPS = list(dict.fromkeys(["zombie_dice", "not_another_zombie", *_MORE_GAMES]))
 INSTALLED_APPS = [
     "config",
     "games",
@@ -221,5 +222,7 @@ LOGGING = {
         "channels_redis.pubsub": {"filters": [logs.redis_outage_in_one_line]},
         # It would report each connection of an outage that the service reports once.
         "psycopg": {"level": "ERROR"},
+        # It would report that it cannot say goodbye from an address that is gone.
+        "zeroconf": {"level": "ERROR"},
     },
 }

@@ -40,6 +40,7 @@ def settings_for(monkeypatch):
         ("GAMENIGHT_PUBLIC_URL", "one.test two.test"),
         ("GAMENIGHT_ALLOWED_ORIGINS", "*"),
         ("GAMENIGHT_EXTRA_GAMES", "no_such_game"),
+        ("GAMENIGHT_EXTRA_GAMES", "./a-game"),
         ("GAMENIGHT_DATA_DIR", str(ROOT / "manage.py")),
         ("GAMENIGHT_SECRET_KEY", "hunter2"),
         ("GAMENIGHT_METRICS_TOKEN", "hunter2"),
@@ -77,6 +78,24 @@ def test_origins_are_separated_by_commas_or_spaces(settings_for):
         "http://b.test:3000",
         "https://c.test",
     ]
+
+
+def test_games_come_from_the_current_folder_and_from_installed_packages(
+    settings_for, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    monkeypatch.chdir(tmp_path)
+    for name, source in {"hats_game": "", "caps_game": "", "torn_game": "def ("}.items():
+        (tmp_path / f"{name}.py").write_text(source)
+    (package := tmp_path / "hats-1.dist-info").mkdir()
+    (package / "METADATA").write_text("Name: hats\nVersion: 1")
+    (package / "entry_points.txt").write_text("[gamenight.games]\na = hats_game\nb = caps_game")
+    assert settings_for(GAMENIGHT_EXTRA_GAMES="hats_game")["GAME_APPS"][2:] == [
+        "hats_game",
+        "caps_game",
+    ]
+    with pytest.raises(ImproperlyConfigured, match=r"names torn_game: .*torn_game.py, line 1"):
+        settings_for(GAMENIGHT_EXTRA_GAMES="torn_game")
 
 
 def test_only_languages_with_a_catalog_are_offered(settings_for, tmp_path):
