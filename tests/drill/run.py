@@ -1,4 +1,4 @@
-"""Keeps tables and an unattended night busy on two processes, and breaks one thing after another."""
+"""Keeps tables and a night busy on two processes, and breaks one thing after another."""
 
 import asyncio
 import time

@@ -142,14 +142,14 @@ function drawStandings() {
 function contender(table) {
   const people = table.seats.filter((seat) => seat.player && !seat.stand_in && !seat.left);
   const leader = night.standings.find((row) => people.some(({ player }) => player === row.player));
-  const stakes = boardOf(table.game).stakes?.(inPlay(table));
+  const stakes = boardOf(table.game)?.stakes?.(inPlay(table));
   const about = { level: stakes?.level ?? 0, people: people.length, bestRank: leader?.rank ?? 1 };
   return { code: table.code, final: table.is_final, table, text: stakes?.text, ...about };
 }
 
 /** Says whether a table is featured. */
 function drawFeature() {
-  const playing = night.tables.filter((each) => inPlay(each) && boardOf(each.game)).map(contender);
+  const playing = night.tables.filter(inPlay).map(contender);
   const seated = {
     number: night.round?.number,
     startedAt: Date.parse(night.round?.started_at),
@@ -161,9 +161,8 @@ function drawFeature() {
   if (now) part("feature-name").textContent = tableName(now.table);
   part("stakes").textContent = now?.text ?? "";
   part("stakes").hidden = !now?.text;
-  part("feature").hidden = !chosen;
-  feature(chosen, now && boardOf(now.table.game));
-  return chosen !== null;
+  part("feature").hidden = !feature(chosen, now && boardOf(now.table.game));
+  return !part("feature").hidden;
 }
 
 function drawCountdown() {

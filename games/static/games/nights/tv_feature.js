@@ -31,12 +31,13 @@ function watch(code, module) {
   return { code, stage, link: new TableLink(code, listener, { spectate: true }) };
 }
 
-/** Shows this table on the board of `module`, or with null none. */
+/** Shows this table, or with null none, once its board's `module` is there. Says if it does. */
 export function feature(code, module) {
-  if (code === (shown?.code ?? null)) return;
+  if (code === (shown?.code ?? null)) return shown !== null;
   shown?.link.close();
   // Cuts short its animations, and with them their sounds.
   if (shown?.link.table) shown.stage.jump(shown.link.table);
   fill(part("feature-board"));
-  shown = code && watch(code, module);
+  shown = code && module ? watch(code, module) : null;
+  return shown !== null;
 }
