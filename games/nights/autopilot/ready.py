@@ -25,7 +25,7 @@ def ready_plans() -> list[ReadyPlan]:
     games = registry.all_games()
     mixed = ReadyPlan(
         "mixed",
-        _("Every game in turn, 90 minutes"),
+        _("All games, 90 minutes"),
         _plan(list(islice(cycle(games), 5)), minutes=15, break_seconds=180),
     )
     single = [

@@ -128,7 +128,7 @@ function drawStandings() {
     shown.map(({ player, rank, name, points, final_place }) =>
       h(
         "li",
-        { class: ["line", rank === 1 && "leader"] },
+        { class: ["line", rank === 1 && points > 0 && "leader"] },
         h("span", { class: "rank num" }, rank),
         h("bdi", {}, name),
         (final_place !== null || finalists.includes(player)) &&
