@@ -186,7 +186,7 @@ class Participant(models.Model):
 
     @property
     def staff(self) -> bool:
-        return self.user is not None and self.user.can_host
+        return self.user is not None and (self.user.is_staff or self.user.is_superuser)
 
 
 _RESULTS: dict[str, outcomes.Outcome] = {"win": "won", "draw": "drew", "loss": "lost"}

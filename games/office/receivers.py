@@ -31,6 +31,13 @@ def _erase(*, user: User, **kwargs: Any) -> None:
     ChatLine.objects.filter(user=user).delete()
 
 
+@receiver(accounts.merging)
+def _merge(*, source: User, target: User, **kwargs: Any) -> None:
+    for role in ("by", "user", "resolved_by"):
+        Report.objects.filter(**{role: source}).update(**{role: target})
+    ChatLine.objects.filter(user=source).update(user=target)
+
+
 @jobs.every(seconds=6 * 60 * 60)
 def forget_resolved_reports() -> None:
     services.forget_resolved(timezone.now())

@@ -7,15 +7,9 @@ from games.web import codes
 from games.web.rest import CountField, PageQuery, TextField
 
 
-class ReasonField(TextField):
-    def to_internal_value(self, data: object) -> str:
-        """It may come from a box with several lines."""
-        return super().to_internal_value(" ".join(data.split()) if isinstance(data, str) else data)
-
-
 class NewReportSerializer(serializers.Serializer):
     seat = CountField()
-    reason = ReasonField(max_length=REASON_LENGTH)
+    reason = TextField(max_length=REASON_LENGTH)
     name = serializers.CharField(
         max_length=64,
         required=False,

@@ -7,14 +7,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.accounts.access import roles
+from games.accounts.access import door, roles
 from games.accounts.models import User
 from games.nights.models import Night
-from games.nights.running.locking import changing
+from games.nights.running.locking import locked, publish
 from games.office import limits
-from games.office.models import Report
+from games.office.models import ChatLine, Report
 from games.tables.decide import seating
 from games.tables.decide.state import Seat, TableState
+from games.tables.live import talk
 from games.web import problems
 from games.web.problems import Problem
 
@@ -23,6 +24,7 @@ def report(
     *, by: User, address: str, table: TableState, seat: int, reason: str, name: str | None = None
 ) -> Report:
     """`name` is the one that the reporter saw. Sending an open report again makes no other."""
+    door.require_admitted(by)
     reported = seating.require_seat(table, seat)
     if name is not None and name != reported.name:
         raise Problem("stale_version", _("That seat has another name now. Look again."))
@@ -41,6 +43,10 @@ def report(
         limits.REPORTS_PER_USER.hit(by.pk)
         limits.REPORTS_PER_ADDRESS.hit(address)
         made = Report.objects.create(seat=seat, night=table.night or "", **facts)
+        ChatLine.objects.bulk_create(
+            ChatLine(report=made, user_id=line.user_id, name=line.name, text=line.text)
+            for line in talk.recent_chat(table.code)
+        )
     _tell_console(made)
     return made
 
@@ -74,5 +80,5 @@ def _answering_for(seat: Seat, *, by: User) -> User | None:
 def _tell_console(report: Report) -> None:
     """A console reads its reports again when its night's revision rises."""
     if report.night and Night.objects.filter(code=report.night).exists():
-        with changing(report.night, even_if_ended=True):
-            pass
+        with locked(report.night, even_if_ended=True) as night:
+            publish(night)

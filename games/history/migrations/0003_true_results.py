@@ -7,6 +7,7 @@ who is provisional; a rating changes only downstream of a result that was untrue
 import json
 from collections import defaultdict
 from datetime import timedelta
+from typing import Any
 
 from django.db import migrations
 from django.db.models import Count, F, Q
@@ -22,7 +23,7 @@ CORRECTED = ["left", "played_for", "rank", "place", "outcome"]
 ONE_REQUEST = timedelta(seconds=1)
 
 
-def correct_results(apps, schema_editor):
+def correct_results(apps: Any, schema_editor: Any) -> None:
     Match, Participant = (apps.get_model("history", name) for name in ("Match", "Participant"))
     steps = apps.get_model("tables", "Step").objects.order_by("version")
     Participant.objects.update(place=F("rank"))
@@ -46,7 +47,7 @@ def correct_results(apps, schema_editor):
     apps.get_model("history", "Ledger").objects.update(rated_through=0)
 
 
-def _helped_versions(steps, matches):
+def _helped_versions(steps: Any, matches: list[Any]) -> dict[str, list[int]]:
     """By table: where a clock ran out or a bot took a seat over."""
     helped = Q(record__contains='"timed_out"') | Q(record__contains='"bot_took_over"')
     found = steps.filter(helped, table_id__in={match.table_id for match in matches})
@@ -56,7 +57,7 @@ def _helped_versions(steps, matches):
     return versions
 
 
-def _parts(match, players, steps):
+def _parts(match: Any, players: list[Any], steps: Any) -> list[outcomes.Part]:
     own = steps.filter(version__range=(match.first_version, match.last_version))
     records = [json.loads(record) for record in own.values_list("record", flat=True)]
     bots = {player.seat for player in players if player.kind == "bot"}
@@ -68,7 +69,7 @@ def _parts(match, players, steps):
     return parts
 
 
-def _left_with_a_companion(match, players, steps):
+def _left_with_a_companion(match: Any, players: list[Any], steps: Any) -> list[int]:
     """Whoever left took their companions out first, which could win them the match."""
     rows = steps.filter(
         version__range=(match.last_version, match.last_version + len(players)),
@@ -85,7 +86,7 @@ def _left_with_a_companion(match, players, steps):
     return []
 
 
-def _correct(match, players, parts):
+def _correct(match: Any, players: list[Any], parts: list[outcomes.Part]) -> list[Any]:
     """Changes the players, and gives those who were stored wrongly."""
     teams = None if players[0].team is None else [player.team for player in players]
     ranks = [player.rank for player in players] if match.status == "finished" else None
@@ -102,7 +103,7 @@ def _correct(match, players, parts):
     return wrong
 
 
-def _recount(apps, user_id, game):
+def _recount(apps: Any, user_id: int, game: str) -> None:
     played = apps.get_model("history", "Participant").objects.filter(
         user_id=user_id, match__game=game, match__number__isnull=False, match__voided=False
     )

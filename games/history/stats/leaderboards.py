@@ -88,7 +88,7 @@ def leaderboard(
             you=rating.user_id == user_id,
             provisional=rating.provisional,
             avatar=rating.user.avatar,
-            staff=rating.user.can_host,
+            staff=rating.user.is_staff or rating.user.is_superuser,
         )
 
     page = list(rows[skip : skip + limit + 1])

@@ -4,7 +4,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import become_guest, call_api, check_page, screenshot
+from tests.support.browser import become_guest, call_api, check_page, cut_names, screenshot
 from tests.support.players import CARDS, DICE, ok
 
 RUDE = "<img src=x onerror=alert(1)>"
@@ -111,6 +111,8 @@ def test_a_card_replay_shows_every_hand_to_a_stranger(phone, devices, server):
             expect(page.locator(f"#board use[href$='#{card}']").first).to_be_attached()
         expect(page.get_by_role("img", name="Who is still in")).to_be_visible()
         check_page(page, f"replay-cards-{name}")
+        screenshot(page, f"replay-cards-{name}-in-sight", full_page=False)
+        assert not cut_names(page)
 
 
 def test_a_board_that_cannot_read_an_old_match_gives_way_to_the_plain_one(phone, server):

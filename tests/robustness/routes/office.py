@@ -1,7 +1,8 @@
-from tests.robustness.routes.rows import hosts, routes, signed_in
+from tests.robustness.routes.rows import action, admin, hosts, model_pages, routes, signed_in
 from tests.support.players import ok
 
 COMPLAINT = {"seat": 1, "reason": "A rude name"}
+REPORTERS = signed_in(201) | {"seated": "invalid", "unadmitted": "not_admitted"}
 
 
 def furnish(world):
@@ -11,7 +12,14 @@ def furnish(world):
 
 API = routes(
     "/api/v1/",
-    ("POST tables/{playing}/report/", signed_in(201) | {"seated": "invalid"}, COMPLAINT),
+    ("POST tables/{playing}/report/", REPORTERS, COMPLAINT),
     ("GET reports/", hosts()),
     ("POST reports/{report}/resolve/", hosts()),
+)
+
+ADMIN = routes(
+    "/admin/",
+    *model_pages("office/report", "{report}"),
+    ("POST office/report/", admin(302), action("resolve", "{report}")),
+    ("POST office/report/{report}/resolve/", admin(302)),
 )

@@ -14,6 +14,9 @@ const DASHES = ["none", "9 4", "3 4", "12 3 3 3"];
 
 const dashes = (seat) => DASHES[seat % DASHES.length];
 
+// A line has the colour of its player's avatar.
+const tint = ({ seat, avatar }) => `seat-${avatar ?? seat}`;
+
 const isIn = ({ view, seats }, seat) => view.alive?.[seat] ?? !seats[seat].left;
 
 function scoreLines(tables, x) {
@@ -35,19 +38,19 @@ function scoreLines(tables, x) {
         svg("line", { class: "rule", x1: LEFT, x2: RIGHT, y1: y(mark), y2: y(mark) }),
         svg("text", { x: LEFT - 6, y: y(mark) + 4, "text-anchor": "end" }, mark),
       ]),
-      tables[0].seats.map(({ seat }) =>
+      tables[0].seats.map(({ seat, avatar }) =>
         svg("path", {
-          class: `series seat-${seat}`,
+          class: `series ${tint({ seat, avatar })}`,
           d: path(seat),
           "stroke-dasharray": dashes(seat),
         }),
       ),
     ],
     key: ({ seats, view }) =>
-      seats.map(({ seat, name }) =>
+      seats.map(({ seat, name, avatar }) =>
         h(
           "li",
-          { class: `seat-${seat}` },
+          { class: tint({ seat, avatar }) },
           svg(
             "svg",
             { width: 24, height: 6, "aria-hidden": true },
@@ -66,7 +69,7 @@ function lifelines(tables, x) {
   return {
     title: gettext("Who is still in"),
     height: seats.length * LIFELINE_HEIGHT,
-    shapes: seats.map(({ seat, name }) => {
+    shapes: seats.map(({ seat, name, avatar }) => {
       const out = tables.findIndex((table) => !isIn(table, seat));
       const top = seat * LIFELINE_HEIGHT;
       const end = out < 0 ? RIGHT : x(out);
@@ -74,7 +77,7 @@ function lifelines(tables, x) {
         svg("text", { x: LEFT + 4, y: top + 13 }, name),
         svg("line", { class: "rule", x1: LEFT, x2: RIGHT, y1: top + 23, y2: top + 23 }),
         svg("rect", {
-          class: `lifeline seat-${seat}`,
+          class: `lifeline ${tint({ seat, avatar })}`,
           x: LEFT,
           y: top + 18,
           width: Math.max(end - LEFT, 2),

@@ -1,0 +1,74 @@
+"""The cards of the owner's home. The admin's own view draws it, so each card loads its data."""
+
+from datetime import timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import template
+from django.utils import timezone
+
+from games.accounts.access import door
+from games.accounts.models import User
+from games.nights.models import Night
+from games.nights.selectors import FORGOTTEN
+from games.office import players, selectors
+from games.store.selectors import current_store
+
+register = template.Library()
+
+NIGHTS_SHOWN = 3
+ROWS_SHOWN = 5
+# The chart's measures, in the units of its viewBox.
+COLUMN, BASELINE, TALLEST_BAR = 28, 140, 120
+
+
+@register.inclusion_tag("office/home/tonight.html")
+def tonight_card() -> dict[str, Any]:
+    """Today's nights, and any that still runs. Without one, the next."""
+    now = timezone.localtime(timezone=ZoneInfo(current_store().time_zone))
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
+    coming = Night.objects.filter(ended_at=None, starts_at__gt=now - FORGOTTEN).order_by(
+        "starts_at"
+    )
+    today = list(coming.filter(starts_at__lt=midnight)[:NIGHTS_SHOWN])
+    return {
+        "today": bool(today),
+        "nights": [
+            {
+                "night": night,
+                "here": night.attendees.filter(status="present").count(),
+                "signed_up": night.sign_ups.filter(has_place=True).count(),
+            }
+            for night in today or coming[:1]
+        ],
+    }
+
+
+@register.inclusion_tag("office/home/door.html")
+def door_card() -> dict[str, Any]:
+    waiting = door.waiting()
+    return {"store": current_store(), "waiting": waiting[:ROWS_SHOWN], "count": waiting.count()}
+
+
+@register.inclusion_tag("office/home/reports.html")
+def reports_card(reader: User) -> dict[str, Any]:
+    reports = selectors.reports_for(reader).filter(resolved_at=None).order_by("-pk")
+    return {"reports": reports[:ROWS_SHOWN], "count": reports.count()}
+
+
+@register.inclusion_tag("office/home/players.html")
+def players_card() -> dict[str, Any]:
+    weeks = players.by_week(timezone.now(), ZoneInfo(current_store().time_zone))
+    most = max(week.players for week in weeks)
+    bars = []
+    for number, week in enumerate(weeks if most else []):
+        returning, new = (TALLEST_BAR * count / most for count in (week.returning, week.new))
+        bars.append(
+            {
+                "week": week,
+                "x": number * COLUMN,
+                "returning": {"y": BASELINE - returning, "height": returning},
+                "new": {"y": BASELINE - returning - new, "height": new},
+            }
+        )
+    return {"weeks": weeks, "bars": bars, "width": len(weeks) * COLUMN, "baseline": BASELINE}
