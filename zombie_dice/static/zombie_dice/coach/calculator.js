@@ -11,6 +11,8 @@ import { button, moveButtons, palette, slots, verdict } from "./roll.js";
 import { Scorepad } from "./scorepad.js";
 import { seatName, wireSetup } from "./setup.js";
 
+const DOUBLE_TAP_MS = 500;
+
 const definitions = pageData("dice-definitions");
 const part = (id) => document.getElementById(id);
 
@@ -112,6 +114,9 @@ function draw() {
   const { answer, game, problem, retry, busy } = pad;
   part("turn").setAttribute("aria-busy", busy);
   part("undo").setAttribute("aria-disabled", !pad.canUndo);
+  for (const each of part("whole-turn").querySelectorAll("button")) {
+    each.setAttribute("aria-disabled", busy);
+  }
   part("whole-turn").hidden = part("corrections").hidden = !answer || !!answer.ranks;
   fill(
     part("problem"),
@@ -143,9 +148,12 @@ part("whole-turn").addEventListener("submit", async (event) => {
   const brains = part("turn-brains").valueAsNumber;
   if (await pad.enter({ type: "turn", brains })) part("whole-turn").reset();
 });
-part("bust").addEventListener("click", ({ detail }) => {
+let bustedAt = Number.NEGATIVE_INFINITY;
+part("bust").addEventListener("click", () => {
   // The second tap of a double tap would bust the next player too.
-  if (detail < 2) pad.enter({ type: "turn", brains: 0 });
+  if (performance.now() - bustedAt < DOUBLE_TAP_MS) return;
+  bustedAt = performance.now();
+  pad.enter({ type: "turn", brains: 0 });
 });
 showSetup();
 pad.load();
