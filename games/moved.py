@@ -83,6 +83,10 @@ MODULES = {
 
 # For each module, by its path of today: the names that have left it or were renamed.
 NAMES = {
+    "games.accounts.roster.encodings": {
+        name: f"games.accounts.roster.retired:{name}"
+        for name in ("ACCENTS", "ALPHABETIC", "MARKS", "PUNCTUATION", "SAMPLE_BYTES")
+    },
     "games.engine": {"Step": "games.engine.game:Transition"},
     "games.engine.bots": {"observe": "games.engine.play:observe"},
     "games.engine.game": {"Step": "games.engine.game:Transition"},

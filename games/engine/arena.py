@@ -11,7 +11,7 @@ from random import Random
 from statistics import NormalDist
 from typing import Any
 
-from games.engine.bots import Bot
+from games.engine.bots import RANDOM_BOT, Bot
 from games.engine.game import AnyGame, IllegalMove, Setup
 from games.engine.play import Playthrough
 
@@ -58,7 +58,7 @@ class Report:
 
 def load_bot(game: AnyGame, name: str) -> Bot:
     """A level of the game, or `package.module:function`."""
-    levels = {bot.level: bot.choose for bot in game.bots}
+    levels = {bot.level: bot.choose for bot in (RANDOM_BOT, *game.bots)}
     if name.lower() in levels:
         return levels[name.lower()]
     if "." not in name and ":" not in name:

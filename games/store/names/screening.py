@@ -17,7 +17,7 @@ _CONTACT = re.compile(
     | [\w.+-]+ \s? (?: @ | [(\[]at[)\]] ) \s? [\w-]+ \. \w{2,}           # an email address
     | (?: https?:// | www\. ) \S+                                        # a link
     | [\w-]{2,} \. (?: com|net|org|gg|io|me|tv|es|mx|uk|ly|xyz|app ) \b \S*
-    | (?<!\S) @ (?! everyone\b | here\b ) [\w.]{3,} (?!\S)               # a handle elsewhere
+    | (?<!\S) @ (?! everyone\b ) [\w.]{5,} (?!\S)                        # a handle elsewhere
     | \b (?: snap(?:chat)? | insta(?:gram)? | discord | tiktok | whatsapp | telegram )
       \s* [:@] \s* \S+
     """,

@@ -1,0 +1,147 @@
+"""The contract's rules about secrets: nothing that a reader observes may depend on one.
+
+Each step is played in two worlds that differ only in what is hidden from the reader. A step may
+bring a secret into the open, which then shows in the view or in the reader's private part. Where
+those stay the same, all else that the reader observes must be the same too.
+"""
+
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from games.engine import Chance, Move, Transition, Value, codec
+from games.engine.game import AnyGame
+from games.kit.rule import require, rule
+from games.kit.trials import Action, Trial
+
+OTHER_DEALS = 12
+READERS = 3
+
+
+@dataclass(frozen=True)
+class Sight:
+    """All that one reader observes of a state, and of the step that led to it."""
+
+    view: Any
+    private: Any
+    result: Any
+    to_act: int | None
+    beaten: list[bool]
+    # Only the seat to act is shown its moves. A clock makes the default one for all to see.
+    moves: Any
+    events: list[Any]
+
+
+def _sight(game: AnyGame, step: Transition[Any], reader: int | None, players: int) -> Sight:
+    state, to_act = step.state, game.to_act(step.state)
+    acts = to_act is not None and reader == to_act
+    return Sight(
+        view=game.view(state),
+        private=None if reader is None else game.private(state, reader),
+        result=game.result(state),
+        to_act=to_act,
+        beaten=[game.is_beaten(state, seat) for seat in range(players)],
+        moves=(game.legal_moves(state), game.default_move(state)) if acts else None,
+        events=[game.show_event(event, reader) for event in step.events],
+    )
+
+
+def _require_alike(here: Sight, there: Sight, reader: int | None) -> None:
+    who = "A spectator" if reader is None else f"Seat {reader}"
+    for what, one, other in (
+        ("whose turn it is", here.to_act, there.to_act),
+        ("the view", here.view, there.view),
+        ("its private part", here.private, there.private),
+        ("the result", here.result, there.result),
+        ("who is beaten", here.beaten, there.beaten),
+        ("its legal moves", here.moves, there.moves),
+        ("the number of events", len(here.events), len(there.events)),
+        ("the events", here.events, there.events),
+    ):
+        if one != other:
+            require(False, f"{who} learns a secret from {what}: {one} or {other}.")
+
+
+def _shows_a_secret(here: Sight, there: Sight) -> bool:
+    """Whether the step has brought a difference between the worlds into the open."""
+    if (here.private, here.result) != (there.private, there.result):
+        return True
+    if here.view == there.view or here.to_act == there.to_act:
+        return here.view != there.view
+    # A view that only repeats whose turn it is explains nothing.
+    views = codec.to_json_value([here.view, there.view])
+    return not _differ_only_by(*views, turns=(here.to_act, there.to_act))
+
+
+def _differ_only_by(one: Any, other: Any, *, turns: tuple[Any, Any]) -> bool:
+    if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
+        return all(_differ_only_by(one[key], other[key], turns=turns) for key in one)
+    return one == other or (one, other) == turns
+
+
+def _readers(trial: Trial) -> list[int | None]:
+    return [None, *range(trial.setup.players)]
+
+
+@rule("deal", matches=25)
+def deals_in_secret(trial: Trial) -> None:
+    """The set-up's events tell a reader nothing that their view and private part do not."""
+    game, players = trial.game, trial.setup.players
+    seeds = [trial.seed, *(f"{trial.seed} again {number}" for number in range(OTHER_DEALS))]
+    real, *twins = (game.setup(trial.setup, Chance(seed, 0)) for seed in seeds)
+    for reader in _readers(trial):
+        here = _sight(game, real, reader, players)
+        for twin in twins:
+            there = _sight(game, twin, reader, players)
+            # Chance may fairly choose who begins, and that cannot be told from a leak.
+            if here.to_act == there.to_act and not _shows_a_secret(here, there):
+                _require_alike(here, there, reader)
+
+
+@rule("secrets", matches=25, needs="disguise")
+def keeps_secrets(trial: Trial) -> None:
+    """No view, legal move, turn or event depends on what its reader may not know."""
+    random, readers = Random(trial.seed), _readers(trial)
+    for match, action in trial.steps(100):
+        for reader in dict.fromkeys([match.to_act, *random.sample(readers, READERS)]):
+            twin = trial.kit.disguise(match.state, reader, random)
+            _compare_worlds(trial, (match.state, twin), action, reader)
+
+
+def _compare_worlds(
+    trial: Trial, worlds: tuple[Any, Any], action: Action, reader: int | None
+) -> None:
+    game, players = trial.game, trial.setup.players
+    here, there = (_sight(game, Transition(state), reader, players) for state in worlds)
+    _require_alike(here, there, reader)
+    if isinstance(action, Move) and action not in game.legal_moves(worlds[1]):
+        return
+    act: Any = game.apply if isinstance(action, Move) else game.leave
+    steps = [act(state, action, Chance("both worlds", 1)) for state in worlds]
+    if any(isinstance(e, trial.kit.revealing_events) for step in steps for e in step.events):
+        return
+    here, there = (_sight(game, step, reader, players) for step in steps)
+    if not _shows_a_secret(here, there):
+        _require_alike(here, there, reader)
+
+
+@rule("sharing", matches=5)
+def may_share_a_phone(trial: Trial) -> None:
+    """A game that says it has no secrets shows everyone the same, so a phone can be shared."""
+    game = trial.game
+    if game.has_secrets:
+        return
+    for match in trial.states(50):
+        for seat in range(trial.setup.players):
+            require(game.private(match.state, seat) == Value(), "It has a private part.")
+        shown = [game.show_event(event, None) for event in match.events]
+        require(shown == match.events, "It hides something in its events.")
+
+
+@rule("kit", matches=5, needs="disguise")
+def has_a_working_disguise(trial: Trial) -> None:
+    """The kit's disguise changes something exactly if the game has secrets."""
+    random = Random(0)
+    states = [match.state for match in replace(trial, leaving=0).states(20)]
+    changes = any(trial.kit.disguise(state, None, random) != state for state in states * 10)
+    require(changes == trial.game.has_secrets, f"`has_secrets` is {trial.game.has_secrets}.")

@@ -1,0 +1,1 @@
+"""Starter Game, for Game Night."""
