@@ -6,7 +6,7 @@ RUN python -m venv /opt/gamenight && /opt/gamenight/bin/pip install --no-cache-d
 FROM python:3.13-slim
 COPY --from=build /opt/gamenight /opt/gamenight
 RUN useradd --uid 10001 gamenight && install -d -o gamenight -m 700 /data
-ENV PATH=/opt/gamenight/bin:$PATH GAMENIGHT_DATA_DIR=/data PYTHONUNBUFFERED=1
+ENV PATH=/opt/gamenight/bin:$PATH GAMENIGHT_DATA_DIR=/data GAMENIGHT_KEEP_AWAKE=off PYTHONUNBUFFERED=1
 USER gamenight
 WORKDIR /data
 VOLUME /data

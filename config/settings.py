@@ -36,11 +36,11 @@ BACKUP_DIR = environment.folder("GAMENIGHT_BACKUP_DIR")
 # A rented server never sleeps.
 KEEP_AWAKE = environment.flag("GAMENIGHT_KEEP_AWAKE", default=not BEHIND_TLS)
 
-# Each thread can hold a database connection: these, the writer, scheduler, ledger and roll.
+# Threads that hold a database connection: these, the writer, scheduler, ledger, roll and two jobs.
 REQUEST_THREADS = 8
 SOCKET_THREADS = 2
 DATABASES = {
-    "default": environment.database(DATA_DIR, connections=REQUEST_THREADS + SOCKET_THREADS + 4)
+    "default": environment.database(DATA_DIR, connections=REQUEST_THREADS + SOCKET_THREADS + 6)
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "games.series",
     "games.office",
     *GAME_APPS,
+    "games.kit",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -1,4 +1,4 @@
-# Two Game Night processes behind Caddy, on PostgreSQL and Redis. See docs/operating.md.
+# Two Game Night processes behind Caddy, on PostgreSQL and Redis. See docs/deployment.md.
 name: gamenight
 
 x-web: &web
@@ -11,11 +11,12 @@ x-web: &web
     GAMENIGHT_ALLOWED_ORIGINS: ${GAMENIGHT_ALLOWED_ORIGINS:-}
     GAMENIGHT_HSTS_SUBDOMAINS: ${GAMENIGHT_HSTS_SUBDOMAINS:-}
     GAMENIGHT_LOG_LEVEL: ${GAMENIGHT_LOG_LEVEL:-}
+    GAMENIGHT_BACKUPS: ${GAMENIGHT_BACKUPS:-}
     DATABASE_URL: postgres://gamenight@postgres/gamenight
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
     REDIS_URL: redis://redis:6379/0
   volumes:
-    # Both processes find the one generated secret key here.
+    # Both processes find the one generated secret key here, and take turns at backups.
     - data:/data
   depends_on:
     postgres: { condition: service_healthy }

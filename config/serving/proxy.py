@@ -93,7 +93,9 @@ def troubles_of(request: HttpRequest) -> list[str]:
 def recent_troubles() -> list[str]:
     since = timezone.now() - SHOWN_FOR
     seen = notes.read().proxy_troubles
-    return [trouble for trouble in TROUBLES if trouble in seen and seen[trouble] > since]
+    recent = [trouble for trouble in TROUBLES if trouble in seen and seen[trouble] > since]
+    # Whoever can read this is past these two, so they came from a stray visitor or are mended.
+    return [trouble for trouble in recent if trouble not in ("host", "scheme")]
 
 
 def context(request: HttpRequest) -> dict[str, Any]:

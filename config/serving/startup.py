@@ -1,6 +1,7 @@
 """What every server process does before it serves: check the set-up, migrate, sign the roll."""
 
 import functools
+import gc
 import logging
 import secrets
 import signal
@@ -92,6 +93,7 @@ def require_known_migrations(loader: MigrationLoader, applied: list[tuple[str, s
 
 @functools.cache
 def _prepare_once() -> None:
+    gc.freeze()  # What is imported by now stays, so no collection need walk it again.
     require_modern_sqlite()
     wiring.require_receivers()
     this = Process(

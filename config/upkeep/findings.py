@@ -17,7 +17,7 @@ from config.upkeep import network, notes
 from games.web import adapters, address
 
 LOW_DISK_BYTES = 500_000_000
-OVERDUE = timedelta(days=2)
+A_MINUTE, OVERDUE = timedelta(minutes=1), timedelta(days=2)
 # A full shop: 150 phones, each at a table and following the night, and some TVs.
 ENOUGH_SOCKETS = 320
 
@@ -110,9 +110,10 @@ def of_backups() -> list[Finding]:
         return [Finding(_("Automatic backups are turned off by GAMENIGHT_BACKUPS."))]
     found = []
     if backups := automatic.kept():
+        age = timezone.now() - backups[0].made_at
         last = _("The last backup was made %(time)s ago.") % {"time": timesince(backups[0].made_at)}
-        found.append(Finding(last))
-        if timezone.now() - backups[0].made_at > OVERDUE:
+        found.append(Finding(last if age >= A_MINUTE else _("The last backup was made just now.")))
+        if age > OVERDUE:
             found.append(problem(_("That is too long. Game Night makes one daily while it runs.")))
     else:
         found.append(problem(_("There is no backup yet. Game Night makes one when it starts.")))

@@ -13,11 +13,11 @@ from django.core.management import CommandError, call_command
 from config.backups import archive
 from tests.compatibility import DUMP, SETTINGS, store
 from tests.support.players import ok, started
-from tests.support.server import Server
+from tests.support.server import QUICK_PASSWORDS, Server
 
 pytestmark = pytest.mark.xdist_group("backups")
 
-OWN_KEY = SETTINGS | {"GAMENIGHT_SECRET_KEY": "", "GAMENIGHT_THROTTLE": "off"}
+OWN_KEY = SETTINGS | QUICK_PASSWORDS | {"GAMENIGHT_SECRET_KEY": "", "GAMENIGHT_THROTTLE": "off"}
 
 
 def contents(path):

@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 
 from config.serving import proxy
+from config.upkeep import notes
 
 URL = "https://games.store.test"
 GOOD = {"Host": "games.store.test", "X-Forwarded-Proto": "https", "X-Forwarded-For": "192.0.2.7"}
@@ -35,7 +36,7 @@ def test_the_page_and_the_log_name_the_cause(online, client, caplog, path, heade
         assert response.status_code == status
         assert status == 200 or words in response.text
     assert caplog.text.count(words) == 1
-    assert proxy.recent_troubles() == [response[proxy.HEADER]]
+    assert list(notes.read().proxy_troubles) == [response[proxy.HEADER]]
 
 
 def test_a_good_proxy_and_a_visitor_on_plain_http_are_no_trouble(online, client):
