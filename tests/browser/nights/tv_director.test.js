@@ -10,8 +10,8 @@ import {
 
 const table = (code, more) => ({ code, final: false, level: 0, people: 4, bestRank: 5, ...more });
 const [A, B] = [table("A", { bestRank: 1 }), table("B")];
-const JUST_SEATED = { number: 1, startedAt: 0, sheets: 2 };
-const UNDER_WAY = { ...JUST_SEATED, startedAt: -SHOT_MS };
+const JUST_SEATED = { number: 1, age: 0, sheets: 2 };
+const UNDER_WAY = { ...JUST_SEATED, age: SHOT_MS };
 
 test("a new round first shows every sheet of the seating, unless it has one table", () => {
   const choose = createDirector();

@@ -152,11 +152,12 @@ function drawFeature() {
   const playing = night.tables.filter(inPlay).map(contender);
   const seated = {
     number: night.round?.number,
-    startedAt: Date.parse(night.round?.started_at),
+    age: serverNow() - Date.parse(night.round?.started_at),
     sheets: Math.ceil(night.tables.length / MOST_TABLES),
   };
   // While a round is a draft, people are looking for their seats.
-  const chosen = choose(night.round?.status === "draft" ? [] : playing, seated, serverNow());
+  const drafted = night.round?.status === "draft";
+  const chosen = choose(drafted ? [] : playing, seated, performance.now());
   const now = playing.find((each) => each.code === chosen);
   if (now) part("feature-name").textContent = tableName(now.table);
   part("stakes").textContent = now?.text ?? "";

@@ -30,7 +30,7 @@ export function createDirector() {
     return code;
   }
 
-  /** `seated` is the newest round: its `number`, `startedAt`, and how many `sheets` it fills. */
+  /** `seated` is the newest round: its `number`, its `age`, and how many `sheets` it fills. */
   return function choose(playing, seated, now) {
     const current = playing.find((table) => table.code === code);
     if (code && !current) {
@@ -41,7 +41,7 @@ export function createDirector() {
     if (seated.number !== round) {
       round = seated.number;
       // A TV that is switched on in the middle of a round goes straight to the action.
-      overviewUntil = now - seated.startedAt < SHOT_MS ? now + overview : now;
+      overviewUntil = seated.age < SHOT_MS ? now + overview : now;
     }
     const best = [...playing].sort((one, other) => interest(other) - interest(one))[0];
     const settled = !current || now - since >= SHOT_MS;
