@@ -83,9 +83,7 @@ def _marked_in(module: ModuleType) -> set[object]:
     source = Path(module.__file__).read_bytes() if module.__file__ else b""
     return {
         node.args[0].value
-        for node in ast.walk(
-            ast.parse(source)
-        )
+        for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Call)
         and ast.unparse(node.func).endswith("gettext_noop")
         and isinstance(node.args[0], ast.Constant)

@@ -21,6 +21,9 @@ def ends(trial: Trial) -> None:
         if match.result is None:
             seats = range(trial.setup.players)
             require(match.to_act in seats, f"There is no result, and `to_act` is {match.to_act}.")
+            assert match.to_act is not None
+            beaten = trial.game.is_beaten(match.state, match.to_act)
+            require(not beaten, f"Seat {match.to_act} is beaten, and is to act.")
         else:
             require(match.to_act is None, f"There is a result, and `to_act` is {match.to_act}.")
 
