@@ -34,9 +34,11 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
     """The text, and the code page if that had to be guessed."""
     candidates = [*UNMISTAKABLE, encoding] if encoding else [*UNICODE, *CODE_PAGES]
     # Players' names are full of symbols, so no text is too untidy.
-    found = charset_normalizer.from_bytes(
-        data, cp_isolation=candidates, threshold=1, preemptive_behaviour=False
-    ).best()
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=candidates, threshold=100, preemptive_behaviour=False
+    )
+    # The library's best, except that it may rank a code page above valid UTF-8.
+    found = min(readings, key=lambda reading: reading.encoding not in UNMISTAKABLE, default=None)
     if found is None:
         cause = _('The text cannot be read. Choose another encoding, or save it as "CSV UTF-8".')
         raise RosterError(cause)

@@ -154,8 +154,10 @@ def test_another_code_page_can_be_named_and_is_never_misread_in_silence(encoding
     assert "choose another encoding" in message.lower()
 
 
-def test_unicode_is_read_as_such_whatever_it_holds_or_is_named():
-    names = "(╯°□°)╯︵ ┻━┻;★☆★;xXx_†‡§_xXx"
+@pytest.mark.parametrize(
+    "names", ["(╯°□°)╯︵ ┻━┻;★☆★;xXx_†‡§_xXx", "Baë Läsî-Gaçdüdü", "★╯x☆°X□§", "nåønÉ"]
+)
+def test_unicode_is_read_as_such_whatever_it_holds_or_is_named(names):
     for data in (listing(names, "utf-8"), listing(names, "utf-16")):
         assert reading.read(data).notes == []
         assert [name for _, name, _ in read(data)] == names.split(";")
