@@ -13,13 +13,14 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
+from games.accounts.access import devices
 from games.accounts.access.authentication import signed_in_user
 from games.accounts.access.links import Link
 from games.accounts.access.roles import IsStaffOrHelper
-from games.nights import selectors, services
+from games.nights import browsers, selectors, services
 from games.nights.models import Night
-from games.nights.running import attendance, audit, rounds
-from games.nights.wire import serializers, snapshots
+from games.nights.running import attendance, audit, returning, rounds
+from games.nights.wire import my_nights, serializers, snapshots
 from games.nights.wire.snapshots import (
     NightConsole,
     NightRendering,
@@ -86,6 +87,36 @@ class OneNightView(APIView):
         return night_response(request, find_night(request, code))
 
 
+class MyNightsView(APIView):
+    @extend_schema(
+        operation_id="list_my_nights",
+        parameters=[PageQuery],
+        responses={200: page_of(my_nights.MyNight)},
+    )
+    def get(self, request: Request) -> Response:
+        """The nights where the caller has signed up or checked in, the newest first."""
+        return paged(request, my_nights.my_nights(signed_in_user(request).pk), my_nights.my_night)
+
+
+class PlaceAnswerView(APIView):
+    @extend_schema(
+        operation_id="answer_place_request",
+        request=serializers.PlaceAnswerSerializer,
+        responses={200: component(NightView)},
+    )
+    def post(self, request: Request, code: str) -> Response:
+        """Lets another browser in as the person it says it is, or not. For them, and for hosts."""
+        night = find_night(request, code)
+        returning.answer_place_request(
+            code=night.code,
+            user=signed_in_user(request),
+            device=devices.device_of(request),
+            **validated(serializers.PlaceAnswerSerializer, request.data),
+        )
+        night.refresh_from_db()
+        return night_response(request, night)
+
+
 class ConsoleView(HostView):
     @extend_schema(operation_id="get_night_console", responses={200: component(NightConsole)})
     def get(self, request: Request, code: str) -> Response:
@@ -128,9 +159,16 @@ class LinkView(HostView):
 
 
 def player_view(
-    service: Callable[..., None], about: str, body: type[Serializer] | None = None
+    service: Callable[..., None],
+    about: str,
+    body: type[Serializer] | None = None,
+    *,
+    at_the_door: bool = False,
 ) -> Any:
-    """A route that hands its body to a service, and answers with the night."""
+    """A route that hands its body to a service, and answers with the night.
+
+    One `at_the_door` also tells the service whom this browser last checked in.
+    """
 
     class PlayerView(APIView):
         @extend_schema(
@@ -142,9 +180,14 @@ def player_view(
         def post(self, request: Request, code: str) -> Response:
             night = find_night(request, code)
             arguments = validated(body or Serializer, request.data)
+            if at_the_door:
+                arguments["earlier_player"] = browsers.earlier_player(request)
             service(code=night.code, user=signed_in_user(request), **arguments)
             night.refresh_from_db()
-            return night_response(request, night)
+            response = night_response(request, night)
+            if at_the_door and request.auth is None:
+                browsers.remember_player(request, response, night)
+            return response
 
     return PlayerView.as_view()
 

@@ -21,6 +21,14 @@ player_patterns = [
         "family/",
         act_view(attendance.set_family, "From the next seating on.", serializers.FamilySerializer),
     ),
+    path(
+        "adjust/",
+        act_view(
+            attendance.adjust_points,
+            "Gives or takes points, with a reason that everyone sees.",
+            serializers.AdjustmentSerializer,
+        ),
+    ),
     path("bot/", act_view(attendance.let_bot_finish, "A bot plays until they move again.")),
     path(
         "move-seat/",
@@ -51,9 +59,16 @@ night_patterns = [
             attendance.check_in,
             "Also for coming back. A latecomer joins the next round.",
             serializers.CheckInSerializer,
+            at_the_door=True,
         ),
     ),
     path("check-out/", player_view(attendance.check_out, "It forfeits a match in play.")),
+    path(
+        "sign-up/",
+        player_view(attendance.sign_up, "Keeps a place, or a turn for one.", at_the_door=True),
+    ),
+    path("withdraw/", player_view(attendance.withdraw, "Gives up a place or a turn.")),
+    path("place-request/", api.PlaceAnswerView.as_view()),
     path("console/", api.ConsoleView.as_view()),
     path("log/", api.LogView.as_view()),
     path(
@@ -105,6 +120,7 @@ night_patterns = [
 ]
 
 urlpatterns = [
+    path("me/nights/", api.MyNightsView.as_view()),
     path("nights/", api.NightsView.as_view()),
     path("nights/<str:code>/", include(night_patterns)),
 ]

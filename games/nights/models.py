@@ -69,6 +69,10 @@ class Night(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("night", args=[self.code])
 
+    @property
+    def doors_are_open(self) -> bool:
+        return self.doors_open_at is None or self.doors_open_at <= timezone.now()
+
 
 class Attendee(models.Model):
     class Status(models.TextChoices):
@@ -76,6 +80,9 @@ class Attendee(models.Model):
         AWAY = "away", _("away")
         LEFT = "left", _("left")
         REMOVED = "removed", _("removed")
+
+    # These hold a place.
+    STAYING = ("present", "away")
 
     night = models.ForeignKey(Night, on_delete=models.CASCADE, related_name="attendees")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="+")
@@ -105,7 +112,9 @@ class SignUp(models.Model):
     at = models.DateTimeField(default=timezone.now)
     has_place = models.BooleanField()
     moved_up_at = models.DateTimeField(null=True)
-    # They had not come by the start, and their place went to someone who waited.
+    # After this their place can go to another, unless they have come. Null for the night's start.
+    due_at = models.DateTimeField(null=True)
+    # They had not come by then, and their place went to someone who waited.
     missed = models.BooleanField(default=False)
 
     class Meta:
@@ -114,6 +123,23 @@ class SignUp(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user_id} for {self.night_id}"
+
+
+class PlaceRequest(models.Model):
+    """A browser that says it is someone on the night's list. Its session holds the `pk`."""
+
+    night = models.ForeignKey(Night, on_delete=models.CASCADE, related_name="place_requests")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
+    # Both screens show it, so that nobody says yes to a stranger's request.
+    number = models.PositiveSmallIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+    # The person's own device, or a host's.
+    allowed_on = models.ForeignKey(
+        "accounts.Device", on_delete=models.CASCADE, null=True, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return f"{self.user_id} at {self.night_id}"
 
 
 class Adjustment(models.Model):

@@ -1,16 +1,26 @@
+from datetime import UTC, timedelta
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import registry
-from games.nights.models import NIGHT_NAME_LENGTH
+from games.nights.autopilot.ready import PlanChoiceField
+from games.nights.models import MOST_PLAYERS, NIGHT_NAME_LENGTH, PRIZE_LENGTH, Night
 from games.nights.planning import table_sizes
 from games.nights.running import rounds
 from games.nights.wire.serializers import validate_start
 from games.tables.page_forms import CLOCKS, NameForm, OptionsForm
 from games.web import limits
 from games.web.text import clean_name, clean_text
+
+DOORS_MINUTES = 60
+DOORS = {
+    15: _("15 minutes before the start"),
+    30: _("Half an hour before the start"),
+    DOORS_MINUTES: _("An hour before the start"),
+    120: _("Two hours before the start"),
+}
 
 
 def _number_choice(label: Any, choices: list[Any], **kwargs: Any) -> forms.TypedChoiceField:
@@ -31,9 +41,57 @@ class NightForm(forms.Form):
         help_text=_("Otherwise only people with its code can find it."),
         required=False,
     )
+    where = forms.ChoiceField(
+        label=_("Where"), choices=Night.Where, initial=Night.Where.SHOP, required=False
+    )
+    capacity = forms.IntegerField(
+        label=_("Places"),
+        help_text=_("Past this many, people join a waiting list. Leave it empty for no limit."),
+        min_value=1,
+        max_value=MOST_PLAYERS,
+        required=False,
+    )
+    doors = _number_choice(_("Check-in opens"), [], initial=DOORS_MINUTES)
+    prize = forms.CharField(
+        label=_("Prize"),
+        help_text=_("It is shown on the poster and the podium."),
+        max_length=PRIZE_LENGTH,
+        required=False,
+    )
+
+    def __init__(self, *args: Any, night: Night | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.night = night
+        self.fields["plan"] = PlanChoiceField(current=night.plan if night else None)
+        doors: dict[Any, Any] = {**DOORS, "": _("At any time")}
+        if night:
+            for field in ("name", "starts_at", "listed", "where", "capacity", "prize"):
+                self.initial[field] = getattr(night, field)
+            self.initial["doors"] = ""
+            if night.doors_open_at:
+                minutes = (night.starts_at - night.doors_open_at) // timedelta(minutes=1)
+                self.initial["doors"] = minutes
+                doors.setdefault(minutes, _("As long before the start as now"))
+        self.fields["doors"].choices = doors.items()  # type: ignore[attr-defined]
 
     def clean_name(self) -> str:
         return clean_text(self.cleaned_data["name"], max_length=NIGHT_NAME_LENGTH)
+
+    def clean_prize(self) -> str:
+        prize = self.cleaned_data["prize"]
+        return prize and clean_text(prize, max_length=PRIZE_LENGTH)
+
+    def values(self) -> dict[str, Any]:
+        """For the services. A field that was not sent stays as it is."""
+        sent = {k: v for k, v in self.cleaned_data.items() if k in self.data or k == "listed"}
+        if not sent.get("where"):
+            sent.pop("where", None)
+        if "doors" in sent or self.night is None:
+            minutes = sent.pop("doors", DOORS_MINUTES)
+            early = None if minutes is None else timedelta(minutes=minutes)
+            start = sent["starts_at"].astimezone(UTC)
+            sent["doors_open_at"] = None if early is None else start - early
+        return sent
 
 
 class CheckInForm(NameForm):

@@ -16,17 +16,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.accounts import visitors
 from games.accounts.access import roles
 from games.accounts.access.authentication import signed_in_user
 from games.engine import registry
-from games.nights import selectors, services
+from games.nights import arriving, browsers, selectors, services
 from games.nights.models import Night
 from games.nights.page_forms import CheckInForm, NightForm, RoundForm
 from games.nights.planning import scoring
-from games.nights.running import attendance, audit, rounds
+from games.nights.running import audit, rounds
 from games.nights.wire.snapshots import NightRendering
-from games.tables.pages import board_assets, show_or_submit
+from games.tables.pages import show_or_submit
 from games.web import address, limits, qr
 from games.web.problems import Problem
 
@@ -50,7 +49,7 @@ def nights(request: HttpRequest) -> HttpResponse:
     initial = {"name": _("Game Night"), "starts_at": timezone.localtime(), "listed": True}
     form = NightForm(_submitted(request), initial=initial)
     if form.is_valid():
-        created = services.create_night(by=signed_in_user(request), **form.cleaned_data)
+        created = services.create_night(by=signed_in_user(request), **form.values())
         return redirect("night-console", created.code)
     counted = Night.objects.annotate(
         players=Count("attendees", filter=~Q(attendees__status="removed"))
@@ -65,31 +64,37 @@ def nights(request: HttpRequest) -> HttpResponse:
 def night(request: HttpRequest, code: str) -> HttpResponse:
     found = _find(request, code)
     form = CheckInForm(request.user, _submitted(request))
-    if form.is_valid():
-        user = visitors.welcome(request=request, name=form.cleaned_data.get("name"))
-        try:
-            attendance.check_in(code=found.code, user=user, family=form.cleaned_data["family"])
-            return redirect(found)
-        except Problem as problem:
-            form.add_error(None, problem.detail)
-    elif code != found.code:
+    if not form.is_bound and code != found.code:
         return redirect(found)
-    shown = msgspec.json.decode(NightRendering(found).for_reader(request.user.pk))
-    context = {"night": found, "form": form, "shown": shown, "win": scoring.WIN, "par": scoring.PAR}
-    return render(request, "nights/night.html", context)
+    refusal = None
+    try:
+        if response := arriving.submit(request, found, form) or arriving.resume(request, found):
+            return response
+    except Problem as problem:
+        refusal = problem
+    context = {
+        "night": found,
+        "form": form,
+        "refusal": refusal,
+        "shown": msgspec.json.decode(NightRendering(found).for_reader(request.user.pk)),
+        "now": timezone.now(),
+        "win": scoring.WIN,
+        "par": scoring.PAR,
+    }
+    response = render(request, "nights/night.html", context)
+    browsers.remember_player(request, response, found)
+    return response
+
+
+@never_cache
+@require_safe
+def own_place(request: HttpRequest, code: str) -> HttpResponse:
+    return arriving.wait_for_own_place(request, _find(request, code))
 
 
 @require_safe
 def poster(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "nights/poster.html", invitation(_find(request, code)))
-
-
-@require_safe
-def tv(request: HttpRequest, code: str) -> HttpResponse:
-    found = _find(request, code)
-    boards = {slug: board_assets(slug)["script"] for slug in registry.slugs()}
-    config = {"code": found.code, "boards": boards}
-    return render(request, "nights/tv.html", {**invitation(found), "config": config})
 
 
 @hosts_only
@@ -113,6 +118,8 @@ def console(request: HttpRequest, code: str) -> HttpResponse:
         "code": found.code,
         "secrets": {game.slug: game.has_secrets for game in registry.all_games()},
         "nameLength": limits.NAME_LENGTH,
+        "now": timezone.now(),
+        "isStaff": signed_in_user(request).is_staff,
         "timeZone": timezone.get_current_timezone_name(),
     }
     return render(request, "nights/console.html", {"night": found, "form": form, "config": config})
@@ -122,10 +129,9 @@ def console(request: HttpRequest, code: str) -> HttpResponse:
 @show_or_submit
 def edit(request: HttpRequest, code: str) -> HttpResponse:
     found = _find(request, code)
-    initial = {"name": found.name, "starts_at": found.starts_at, "listed": found.listed}
-    form = NightForm(_submitted(request), initial=initial)
+    form = NightForm(_submitted(request), night=found)
     if form.is_valid():
-        services.edit_night(code=found.code, by=signed_in_user(request), **form.cleaned_data)
+        services.edit_night(code=found.code, by=signed_in_user(request), **form.values())
         return redirect("night-console", found.code)
     return render(request, "nights/edit.html", {"night": found, "form": form})
 

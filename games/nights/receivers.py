@@ -1,24 +1,29 @@
 """What nights do when something happens elsewhere."""
 
+from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.db.models.signals import post_save
 from django.dispatch import receiver
+from django.utils.translation import gettext as _
 
 from games.accounts import signals as accounts
-from games.accounts.models import User
+from games.accounts.models import Device, User
 from games.history import signals as history
 from games.history.models import Match
 from games.nights import selectors
 from games.nights.autopilot import job  # noqa: F401
-from games.nights.models import Act, Attendee
-from games.nights.running import attendance, results
-from games.nights.running.locking import changing, night_topic
+from games.nights.models import Act, Adjustment, Attendee, Night, PlaceRequest, SignUp
+from games.nights.running import attendance, merging, results, sign_ups
+from games.nights.running.locking import changing, locked, night_topic
 from games.nights.wire import exports
 from games.realtime import runtime
 from games.tables import signals as tables
 from games.tables.commit.sql import Commit
 from games.tables.decide.state import Change
+from games.web import jobs
 from games.web import signals as web
 
 SLOTS = {"lobby": "nights/lobby_banner.html", "table_head": "nights/table_head.html"}
@@ -44,7 +49,8 @@ def _follow_tables(*, commits: list[Commit], **kwargs: Any) -> None:
 @receiver(history.voiding)
 def _follow_voiding(*, match: Match, **kwargs: Any) -> None:
     if match.night:
-        runtime.refresh(night_topic(match.night))
+        # Afterwards, since acts lock the night first and history second.
+        transaction.on_commit(partial(_touch, match.night))
 
 
 @receiver(tables.match_ended)
@@ -55,20 +61,57 @@ def _score(*, change: Change, **kwargs: Any) -> None:
 
 @receiver(accounts.renamed)
 def _rename(*, user: User, **kwargs: Any) -> None:
-    for attendee in _attendances(user).filter(night__ended_at=None):
+    for attendee in _attendances(user).filter(Q(night__ended_at=None) | ~Q(former_name="")):
         with changing(attendee.night.code, even_if_ended=True) as night:
-            attendance.set_name(night, attendee, user.display_name)
+            name = attendee.name if attendee.former_name else user.display_name
+            attendance.set_name(night, attendee, name)
 
 
 @receiver(accounts.erasing)
 def _erase(*, user: User, name: str, **kwargs: Any) -> None:
-    for attendee in _attendances(user):
-        with changing(attendee.night.code, even_if_ended=True) as night:
-            if not night.ended_at:
-                attendance.depart(night, attendee, "removed")
-            attendance.set_name(night, attendee, name)
-    _attendances(user).update(family="")
+    for code in selectors.codes_known_to(user.pk):
+        with changing(code, even_if_ended=True) as night:
+            if attendee := night.attendees.filter(user=user).first():
+                if not night.ended_at:
+                    attendance.depart(night, attendee, "removed")
+                attendance.set_name(night, attendee, name)
+            sign_ups.drop(night, user.pk)
+    _attendances(user).update(family="", former_name="")
     Act.objects.filter(player__user=user).update(note="")
+    Adjustment.objects.filter(attendee__user=user).update(reason="")
+    PlaceRequest.objects.filter(user=user).delete()
+
+
+@receiver(accounts.barred)
+def _bar(*, user: User, **kwargs: Any) -> None:
+    open_nights = selectors.nights_of(user.pk).filter(ended_at=None)
+    for code in sorted(open_nights.values_list("code", flat=True)):
+        with locked(code, even_if_ended=True) as night:
+            attendance.release(night, user)
+
+
+@receiver(accounts.merging)
+def _merge(*, source: User, target: User, **kwargs: Any) -> None:
+    merging.merge(source=source, target=target)
+
+
+@receiver(accounts.counting_belongings)
+def _count(*, user: User, **kwargs: Any) -> dict[str, int]:
+    return {_("Nights"): selectors.nights_of(user.pk).count()}
+
+
+@receiver(post_save, sender=Device)
+def _follow_sign_in(*, instance: Device, created: bool, raw: bool, **kwargs: Any) -> None:
+    if created and not raw:
+        here = Attendee.objects.filter(user_id=instance.user_id, status__in=Attendee.STAYING)
+        for code in here.filter(night__ended_at=None).values_list("night__code", flat=True):
+            take_up = partial(attendance.take_up_phone, code=code, user_id=instance.user_id)
+            transaction.on_commit(take_up)
+
+
+@jobs.every(seconds=2)
+def give_away_unused_places() -> None:
+    sign_ups.give_away_unused_places()
 
 
 @receiver(accounts.exporting)
@@ -84,6 +127,16 @@ def _attendees(**kwargs: Any) -> QuerySet[Any, Any]:
 @receiver(accounts.listing_participants)
 def _hosts(**kwargs: Any) -> QuerySet[Any, Any]:
     return Act.objects.exclude(by=None).values("by_id")
+
+
+@receiver(accounts.listing_participants)
+def _signed_up(**kwargs: Any) -> QuerySet[Any, Any]:
+    return SignUp.objects.values("user_id")
+
+
+def _touch(code: str) -> None:
+    Night.objects.filter(code=code).update(revision=F("revision") + 1)
+    runtime.refresh(night_topic(code))
 
 
 def _attendances(user: User) -> QuerySet[Attendee]:

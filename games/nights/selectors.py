@@ -1,9 +1,10 @@
 """Reads of nights."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID
 
@@ -11,14 +12,24 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.history.models import Match
-from games.nights.models import Attendee, Night, Placement, Round, RoundTable
-from games.nights.planning import scoring
+from games.history.models import Match, Participant
+from games.nights.models import (
+    Adjustment,
+    Attendee,
+    Night,
+    Placement,
+    PlaceRequest,
+    Round,
+    RoundTable,
+    SignUp,
+)
+from games.nights.planning import scoring, sharing
 from games.web import codes, problems
 from games.web.address import Caller
 
 # The lobby shows a night from this long before its start until this long after it.
 DOORS_OPEN, FORGOTTEN = timedelta(hours=2), timedelta(hours=12)
+PLACE_REQUEST_LIFETIME = timedelta(minutes=15)
 
 
 class Placed(NamedTuple):
@@ -29,7 +40,7 @@ class Placed(NamedTuple):
 
 @dataclass
 class Evening:
-    """All that has happened on a night, read in five queries whatever its size."""
+    """All that has happened on a night, read in six queries whatever its size."""
 
     night: Night
     attendees: list[Attendee]
@@ -37,6 +48,7 @@ class Evening:
     tables: list[RoundTable]
     placed: dict[int, list[Placed]]
     voided: set[UUID]
+    adjustments: list[Adjustment] = field(default_factory=list)
 
     def stands(self, table: RoundTable) -> bool:
         """Whether its match counts, or will."""
@@ -55,12 +67,14 @@ class Evening:
     @cached_property
     def standings(self) -> list[scoring.Tally]:
         counted = [t for t in self.tables if t.status == "finished" and self.stands(t)]
-        last_round = counted[-1].round_id if counted else None
-        final = next((t for t in counted if t.is_final and t.round_id == last_round), None)
+        adjusted: Counter[int] = Counter()
+        for adjustment in self.adjustments:
+            adjusted[adjustment.attendee_id] += adjustment.points
         return scoring.standings(
             [attendee.pk for attendee in self.attendees if attendee.status != "removed"],
             [self._scores(table) for table in counted],
-            self._scores(final) if final else None,
+            scoring.podium(self._scores(table) for table in counted if table.is_final),
+            adjusted,
         )
 
     def _scores(self, table: RoundTable) -> dict[int, scoring.Score]:
@@ -82,12 +96,60 @@ def evening(night: Night) -> Evening:
     voided = Match.objects.filter(night=night.code, voided=True).values_list("uuid", flat=True)
     return Evening(
         night=night,
-        attendees=list(night.attendees.all()),
+        attendees=list(night.attendees.select_related("user")),
         rounds=rounds,
         tables=[table for table in tables if table.round_id in rounds],
         placed=placed,
         voided=set(voided),
+        adjustments=list(Adjustment.objects.filter(attendee__night=night)),
     )
+
+
+def luck(evening: Evening) -> sharing.Luck:
+    """What the seats have given and cost so far."""
+    player = {attendee.user_id: attendee.pk for attendee in evening.attendees}
+    seats = defaultdict(list)
+    rows = Participant.objects.filter(match__night=evening.night.code)
+    for match, *seat in rows.values_list("match__uuid", "user_id", "team", "match__first_seat"):
+        seats[match].append(seat)
+    found = sharing.Luck()
+    played = [t for t in evening.tables if evening.stands(t) and t.match_id in seats]
+    for _round, tables in groupby(played, key=lambda table: table.round_id):
+        columns = [zip(*seats[table.match_id], strict=True) for table in tables]
+        found.add_round(
+            [
+                sharing.Sitting([player.get(user) for user in users], first[0], teams)
+                for users, teams, first in columns
+            ]
+        )
+    return found
+
+
+def sign_up_of(night: Night, user_id: int | None) -> SignUp | None:
+    return night.sign_ups.filter(user_id=user_id or 0, missed=False).first()
+
+
+def nights_of(user_id: int) -> QuerySet[Night]:
+    """Where this person has signed up or checked in."""
+    signed_up = SignUp.objects.filter(user_id=user_id, missed=False).values("night")
+    came = Attendee.objects.filter(user_id=user_id).values("night")
+    return Night.objects.filter(pk__in=signed_up.order_by().union(came.order_by()))
+
+
+def codes_known_to(user_id: int) -> list[str]:
+    """Of every night that has a row about this person, in the order in which to lock them."""
+    return sorted(
+        {
+            code
+            for model in (Attendee, SignUp)
+            for code in model.objects.filter(user_id=user_id).values_list("night__code", flat=True)
+        }
+    )
+
+
+def place_requests(night: Night) -> QuerySet[PlaceRequest]:
+    recent = night.place_requests.filter(at__gt=timezone.now() - PLACE_REQUEST_LIFETIME)
+    return recent.select_related("user").order_by("pk")
 
 
 def get_night(code: str) -> Night | None:
@@ -130,9 +192,11 @@ def tonight(user_id: int | None) -> list[Night]:
     """What the lobby shows this person. Each has `attending`."""
     now = timezone.now()
     mine = Attendee.objects.filter(night=OuterRef("pk"), user_id=user_id or 0)
-    nights = Night.objects.annotate(attending=Exists(mine.filter(status__in=["present", "away"])))
+    nights = Night.objects.annotate(attending=Exists(mine.filter(status__in=Attendee.STAYING)))
+    due = Q(starts_at__lt=now + DOORS_OPEN) | Q(doors_open_at__lte=now)
+    signed_up = Exists(SignUp.objects.filter(night=OuterRef("pk"), user_id=user_id or 0))
     return list(
         nights.filter(ended_at=None, starts_at__gt=now - FORGOTTEN)
-        .filter(Q(attending=True) | Q(listed=True, starts_at__lt=now + DOORS_OPEN))
+        .filter(Q(attending=True) | due & (Q(listed=True) | signed_up))
         .order_by("starts_at")[:3]
     )

@@ -15,7 +15,7 @@ from games.accounts.models import User
 from games.nights import selectors, signals
 from games.nights.autopilot import timing
 from games.nights.models import NIGHT_NAME_LENGTH, Night
-from games.nights.running import audit, rounds
+from games.nights.running import audit, rounds, sign_ups
 from games.nights.running.locking import hosting
 from games.tables import interventions
 from games.tables import selectors as tables
@@ -98,6 +98,7 @@ def reopen_night(*, code: str, by: User | None) -> None:
                 _new_version(night)
             night.ended_at, night.cancelled, night.cancel_reason = None, False, ""
             audit.record(night, by, "reopened")
+            sign_ups.fill_places(night)
             signals.reopened.send(None, night=night, by=by)
 
 
@@ -124,6 +125,9 @@ def edit(night: Night, by: User | None, **values: Any) -> None:
         _new_version(night)
     if fields:
         audit.record(night, by, "edited")
+        if "starts_at" in fields and not night.began_at:
+            night.sign_ups.update(due_at=None)
+        sign_ups.fill_places(night)
         signals.changed.send(None, night=night, by=by, fields=fields)
 
 

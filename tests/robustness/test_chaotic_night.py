@@ -12,6 +12,7 @@ from tests.support.players import CARDS, DICE, ok
 
 ACTS = 100
 GAMES = [(DICE, SHORT), (DICE, SHORT | {"teams": True}), (CARDS, {})]
+WAYS_IN = ["check-in", "check-in", "sign-up"]
 FAMILIES = ["", "", "Ortiz", "Wu"]
 
 
@@ -28,12 +29,14 @@ class Chaos:
         self.console = self.night.console()
 
     def door(self):
-        route = self.pick(["check-in", "check-in", "check-out", "new", "new", "no phone"])
-        name, family = f"P{len(self.console['players'])}", self.pick(FAMILIES)
+        route = self.pick(
+            ["check-in", "check-out", "sign-up", "withdraw", *["new"] * 3, "no phone"]
+        )
+        name, family = f"P{len(self.night.people)}", self.pick(FAMILIES)
         if route == "no phone":
             return self.night.post("players", name=name, family=family)
         if route == "new":
-            self.night.people[name], route = self.night.new_guest(name), "check-in"
+            self.night.people[name], route = self.night.new_guest(name), self.pick(WAYS_IN)
         else:
             name = self.pick(list(self.night.people))
         return self.night.people[name].post(f"nights/{self.night.code}/{route}/", family=family)
@@ -85,14 +88,15 @@ class Chaos:
     def on_night(self):
         if self.console["night"]["status"] == "ended":
             return self.night.post("reopen")
-        answer = self.night.post(self.pick(["pause", "resume", "end"]))
+        route = self.pick(["pause", "resume", "end", "cancel", "edit", "edit"])
+        answer = self.night.post(route, capacity=self.pick([None, 6, 9]))
         return self.night.post("reopen") if self.random.random() < 0.8 else answer
 
     def somebody(self):
         return self.pick(self.console["players"])["player"]
 
 
-@pytest.mark.extra
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(2 * junk.ROUNDS))
 def test_no_order_of_acts_breaks_a_night_or_seats_anyone_twice(api, caplog, number):
     random = Random(f"{junk.SEED}-{number}")
@@ -107,6 +111,11 @@ def test_no_order_of_acts_breaks_a_night_or_seats_anyone_twice(api, caplog, numb
             if table["status"] == "playing" and seat["player"] and not seat["left"]
         ]
         assert len(playing) == len(set(playing))
+        shown = chaos.console["night"]
+        staying = [p for p in chaos.console["players"] if p["status"] in ("present", "away")]
+        coming = [each for each in chaos.console["expected"] if each["status"] == "in"]
+        assert shown["signed_up"] == len(staying) + len(coming)
+        assert not shown["waiting"] or shown["signed_up"] >= shown["capacity"]
     assert chaos.console["rounds"]
     ok(night.host.get(f"nights/{night.code}/log/"))
     assert not [record.getMessage() for record in caplog.records if record.levelname == "ERROR"]

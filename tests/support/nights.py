@@ -1,5 +1,7 @@
 """A night, as a test drives it through the API."""
 
+from games.tables import services
+from games.tables.decide.state import Action
 from tests.support.players import DICE, ok
 
 SHORT = {"goal": 5}
@@ -57,8 +59,27 @@ class Evening:
     def finish(self, code, order=None):
         """Ends a match with its people in this order, or by seat, as the losers give up."""
         order = order or self.names_at(code)
+        self.move_once(code)
         for name in reversed(order[1:]):
             self.people[name].do(code, "leave")
+        return order
+
+    def move_once(self, code):
+        """A match in which nobody has moved gives no points."""
+        table = self.host.table(code)
+        self.people[table["seats"][table["to_act"]]["name"]].move(code, lambda moves: moves[0])
+
+    def rank(self, code, order=None):
+        """Ends a match in this order with no forfeit, in the test's own process."""
+        names = self.names_at(code)
+        order = order or names
+        self.move_once(code)
+
+        def decide(draft):
+            draft.action = Action("call_time")
+            draft.finish(tuple(order.index(name) + 1 for name in names), called_time=True)
+
+        services.change(code, decide)
         return order
 
     def play_out(self, code, choose=bank_early):

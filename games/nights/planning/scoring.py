@@ -1,7 +1,7 @@
 """Points and places. Plain Python."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -19,10 +19,12 @@ class Effort:
     own_moves: int = 0
     other_moves: int = 0
     finished_by_bot: bool = False
+    # They gave up while they were still in the game.
+    left: bool = False
 
     @property
     def forfeits(self) -> bool:
-        return self.other_moves > self.own_moves
+        return self.left or self.other_moves > self.own_moves
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +34,19 @@ class Score:
 
 
 def score_match(ranks: Sequence[int], efforts: Sequence[Effort]) -> list[Score]:
+    """`score_places`, for ranks in which those who forfeited have not yet been put last."""
+    places = rank([(0,) if e.forfeits else (1, -r) for r, e in zip(ranks, efforts, strict=True)])
+    return score_places(places, efforts)
+
+
+def score_places(places: Sequence[int], efforts: Sequence[Effort]) -> list[Score]:
     """By seat: the share of opponents beaten, ties as halves, which is PAR on average at any size.
 
-    Whoever left most moves to a bot is last and gets nothing; a bot's finish earns at most PAR.
+    Whoever gave up or left most moves to a bot gets nothing, and a bot's finish earns at most PAR.
+    If no person made a move, nobody gets anything.
     """
-    places = rank([(0,) if e.forfeits else (1, -r) for r, e in zip(ranks, efforts, strict=True)])
+    if not any(effort.own_moves for effort in efforts):
+        return [Score(place, 0) for place in places]
     scores = []
     for place, effort in zip(places, efforts, strict=True):
         halves = 2 * sum(other > place for other in places) + places.count(place) - 1
@@ -58,10 +68,31 @@ class Tally:
     final_place: int | None = None
 
 
+def podium(finals: Iterable[dict[int, Score]]) -> dict[int, Score]:
+    """The order of all who have played a final, from a night's finals, the earliest first.
+
+    A later final goes on top only if a champion defends the title in it. Any other ranks below.
+    """
+    order: dict[int, Score] = {}
+    for final in finals:
+        if len({score.place for score in final.values()}) == 1 and not any(
+            score.points for score in final.values()
+        ):
+            continue  # Nobody played, and nobody gave up.
+        defended = any(order[player].place == 1 for player in final if player in order)
+        above, below = (final, order) if defended else (order, final)
+        merits = {player: (0, -score.place) for player, score in below.items()}
+        merits |= {player: (1, -score.place) for player, score in above.items()}
+        places = rank(list(merits.values()))
+        order = {player: Score(place, 0) for player, place in zip(merits, places, strict=True)}
+    return order
+
+
 def standings(
     players: Iterable[int],
     matches: Sequence[dict[int, Score]],
     final: dict[int, Score] | None = None,
+    adjustments: Mapping[int, int] | None = None,
 ) -> list[Tally]:
     """Best first, by place in the final, points, wins and opposition. Equals keep their order."""
     tallies = {player: Tally(player) for player in players}
@@ -79,6 +110,9 @@ def standings(
             tally.opposition = Fraction(sum(t.points for t in faced), sum(t.played for t in faced))
         if final and tally.player in final:
             tally.final_place = final[tally.player].place
+    # After `opposition`, which is about play alone.
+    for tally in listed:
+        tally.points += (adjustments or {}).get(tally.player, 0)
     listed.sort(key=_merit, reverse=True)
     for index, tally in enumerate(listed):
         level = index and _merit(listed[index - 1]) == _merit(tally)

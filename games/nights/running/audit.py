@@ -33,6 +33,7 @@ WORDS = {
     "handed_to_bot": gettext_noop("Let a bot finish for %(player)s"),
     "seat_moved": gettext_noop("Moved the seat of %(player)s to the phone of %(holder)s"),
     "link_issued": gettext_noop("Showed a sign-in code for %(player)s"),
+    "place_given_back": gettext_noop("Let another browser in as %(holder)s"),
     "drafted": gettext_noop("Drafted round %(round)s"),
     "moved": gettext_noop("Moved %(player)s to table %(table)s"),
     "discarded": gettext_noop("Discarded the draft of round %(round)s"),

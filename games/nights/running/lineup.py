@@ -3,17 +3,19 @@
 The caller holds the night's lock.
 """
 
+import math
 import random
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
 
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from games.engine import registry
 from games.nights import selectors
 from games.nights.models import Attendee, Night, Placement, Round, RoundTable
-from games.nights.planning import pairing, table_sizes
+from games.nights.planning import pairing, scoring, sharing, table_sizes
 from games.nights.selectors import Evening
 from games.tables import interventions, services
 from games.tables import selectors as table_selectors
@@ -22,6 +24,7 @@ from games.tables.decide.draft import Draft
 from games.tables.decide.seating import bot_seat
 from games.tables.decide.state import Seat
 from games.tables.decide.turns import MISSED_CLOCKS_BEFORE_BOT
+from games.tables.models import Table
 from games.web import problems
 from games.web.problems import Problem
 
@@ -47,28 +50,61 @@ def available(evening: Evening) -> list[Attendee]:
     return [a for a in evening.attendees if a.status == "present" and a.pk not in busy]
 
 
+def contenders_in_play(evening: Evening, finalists: int) -> list[Attendee]:
+    """Those in a match who are among the leaders, or would be if they won it."""
+    free = {attendee.pk for attendee in available(evening)}
+    present = {a.pk: a for a in evening.attendees if a.status == "present"}
+    ranked = [tally for tally in evening.standings if tally.player in present]
+    chosen = [tally for tally in ranked if tally.player in free][:finalists]
+    to_beat = chosen[-1].points if len(chosen) == finalists else -math.inf
+    return [
+        present[tally.player]
+        for tally in ranked
+        if tally.player not in free and (tally.final_place or tally.points + scoring.WIN >= to_beat)
+    ]
+
+
 def seat_everyone(night: Night, round: Round) -> None:
     clear(round)
     evening = selectors.evening(night)
     people = available(evening)
     final = _leaders(evening, people, round)
+    parties = _parties([attendee for attendee in people if attendee.pk not in final])
+    legal, luck, chance = legal_sizes(round), selectors.luck(evening), random.Random()
     rest = pairing.seat(
-        _parties([attendee for attendee in people if attendee.pk not in final]),
-        legal=legal_sizes(round),
+        parties,
+        legal=legal,
         earlier=[
             [placed.player for placed in evening.placed[table.pk]]
             for table in evening.tables
             if evening.stands(table)
         ],
         wanted=round.table_size,
-        random=random.Random(),
+        random=chance,
     )
+    rest = sharing.trade(rest, parties, legal=legal, luck=luck, random=chance)
+    game = registry.get(round.game)
+    options = services.parse_options(game, round.options)
     in_use = {table.number for table in evening.tables if table.status == "playing"}
     numbers = (number for number in count(1) if number not in in_use)
     for players in filter(None, [final, *rest]):
         table = round.tables.create(number=next(numbers), is_final=players is final)
-        Placement.objects.bulk_create(Placement(table=table, attendee_id=each) for each in players)
+        teams = game.teams(options, min(size for size in legal if size >= len(players)))
+        order = sharing.in_seat_order(players, teams=teams, luck=luck, random=chance)
+        Placement.objects.bulk_create(Placement(table=table, attendee_id=each) for each in order)
         mirror(table)
+
+
+def first_seats(night: Night, round: Round) -> dict[str, int]:
+    """Who begins at each of a draft's tables, by its code."""
+    evening = selectors.evening(night)
+    luck = selectors.luck(evening)
+    player = {attendee.user_id: attendee.pk for attendee in evening.attendees}
+    codes = [table.code for table in evening.tables if table.round_id == round.pk]
+    return {
+        state.code: sharing.first_seat([player.get(s.user_id or 0) for s in state.seats], luck)
+        for state in table_selectors.states(Table.objects.filter(code__in=codes))
+    }
 
 
 def clear(round: Round) -> None:
@@ -82,12 +118,18 @@ def update(night: Night, attendee: Attendee) -> None:
     if (round := selectors.draft_of(night)) is None:
         return
     placement = Placement.objects.filter(attendee=attendee, table__round=round).first()
-    if placement:
-        if attendee.status != "present":
-            placement.delete()
+    if placement and attendee.status == "present":
         mirror(placement.table)
-    elif attendee in available(selectors.evening(night)):
-        _admit(night, round, attendee)
+    elif placement:
+        placement.delete()
+        if placement.table.is_final:
+            _promote(night, round, placement.table)
+        mirror(placement.table)
+    elif attendee in available(evening := selectors.evening(night)):
+        if attendee.pk in _best(evening, available(evening), round):
+            _bring_into_final(evening, round, attendee)
+        else:
+            _admit(night, round, attendee)
 
 
 def move(round: Round, attendee: Attendee, target: RoundTable, *, swap: Attendee | None) -> None:
@@ -114,7 +156,7 @@ def move(round: Round, attendee: Attendee, target: RoundTable, *, swap: Attendee
 def mirror(table: RoundTable) -> None:
     """Makes the real table's seats those of the draft. A table that nobody is left at goes."""
     round = table.round
-    people = [placement.attendee for placement in table.placements.select_related("attendee")]
+    people = [placement.attendee for placement in table.placements.select_related("attendee__user")]
     if not people:
         interventions.close(code=table.code)
         table.delete()
@@ -138,12 +180,44 @@ def mirror(table: RoundTable) -> None:
 def _leaders(evening: Evening, people: list[Attendee], round: Round) -> list[int]:
     if not round.finalists:
         return []
-    if not any(tally.played for tally in evening.standings):
-        raise Problem("no_standings", _("Play a round first: a final needs leaders."))
     if round.finalists > (most := most_seats(round)):
         raise problems.invalid("finalists", _("A table seats at most %(most)d.") % {"most": most})
+    if not any(tally.played for tally in evening.standings):
+        raise Problem("no_standings", _("Play a round first: a final needs leaders."))
+    return _best(evening, people, round)
+
+
+def _best(evening: Evening, people: list[Attendee], round: Round) -> list[int]:
     here = {attendee.pk for attendee in people}
-    return [tally.player for tally in evening.standings if tally.player in here][: round.finalists]
+    ranked = [tally.player for tally in evening.standings if tally.player in here]
+    return ranked[: round.finalists or 0]
+
+
+def _promote(night: Night, round: Round, final: RoundTable) -> None:
+    """The best of the others takes a seat that a finalist has left."""
+    others = Placement.objects.filter(table__round=round, table__is_final=False)
+    placements = {placement.attendee_id: placement for placement in others}
+    ranked = [tally.player for tally in selectors.evening(night).standings]
+    if best := next((placements[player] for player in ranked if player in placements), None):
+        source, best.table = best.table, final
+        best.save()
+        mirror(source)
+
+
+def _bring_into_final(evening: Evening, round: Round, leader: Attendee) -> None:
+    """A leader who comes back before the start takes the seat of the last finalist."""
+    night = evening.night
+    if (final := round.tables.filter(is_final=True).first()) is None:
+        return _admit(night, round, leader)
+    ranked = [tally.player for tally in evening.standings]
+    seated = sorted(final.placements.all(), key=lambda each: ranked.index(each.attendee_id))
+    displaced = seated[-1] if len(seated) >= (round.finalists or 0) else None
+    if displaced:
+        displaced.delete()
+    Placement.objects.create(table=final, attendee=leader)
+    mirror(final)
+    if displaced:
+        _admit(night, round, displaced.attendee)
 
 
 def _parties(people: list[Attendee]) -> list[table_sizes.Party]:
@@ -187,9 +261,9 @@ def _seat(attendee: Attendee, lenders: list[Attendee]) -> Seat:
     holder: Attendee | None = attendee
     if not attendee.has_phone:
         holder = max(lenders, key=lambda lender: _related(attendee, lender), default=None)
-    return Seat(
-        attendee.name,
-        user_id=attendee.user_id,
+    return replace(
+        services.seat_for(attendee.user),
+        name=attendee.name,
         holder_id=(holder or attendee).user_id,
         # Someone who never comes costs their table one clock. Without any phone a bot starts for
         # them, as if the clock had won the seat, so that a lent one takes it back by connecting.

@@ -13,7 +13,7 @@ from games.engine import codec
 from games.history import services as history
 from games.nights import selectors, signals
 from games.nights.models import Night, Round, RoundTable
-from games.nights.running import audit, lineup
+from games.nights.running import audit, lineup, sign_ups
 from games.nights.running.locking import hosting
 from games.tables import interventions
 from games.tables import services as tables
@@ -137,7 +137,11 @@ def seat_round(
     if round.number > MOST_ROUNDS:
         detail = _("A night has at most %(count)d rounds.") % {"count": MOST_ROUNDS}
         raise Problem("too_many_rounds", detail)
-    _require_two(len(lineup.available(selectors.evening(night))))
+    evening = selectors.evening(night)
+    if finalists and (contenders := lineup.contenders_in_play(evening, finalists)):
+        detail = _("%(name)s is still playing and could be in the final. Wait, or end the round.")
+        raise Problem("leaders_playing", detail % {"name": contenders[0].name})
+    _require_two(len(lineup.available(evening)))
     lineup.seat_everyone(night, round)
     if start:
         _start(night, round, by)
@@ -189,17 +193,18 @@ def _draft(night: Night, number: int) -> Round:
 
 
 def _start(night: Night, round: Round, by: User | None) -> None:
+    first_seats = lineup.first_seats(night, round)
     for table in round.tables.all():
         round.tables.filter(pk=table.pk).update(status="playing")
         if night.paused:
             interventions.set_paused(code=table.code, paused=True)
-        round.tables.filter(pk=table.pk).update(
-            match_id=interventions.start(code=table.code).match_id
-        )
+        started = interventions.start(code=table.code, first_seat=first_seats[table.code])
+        round.tables.filter(pk=table.pk).update(match_id=started.match_id)
     round.started_at = timezone.now()
     round.save()
     audit.record(night, by, "started", round=round.number)
     if night.began_at is None:
         night.began_at = round.started_at
+        sign_ups.begin(night, round.started_at)
         signals.began.send(None, night=night)
     signals.round_started.send(None, night=night, round=round, by=by)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts.models import User
 from games.nights import selectors
-from games.nights.models import Act, Attendee, Night, Placement
+from games.nights.models import Act, Attendee, Night, Placement, SignUp
 from games.nights.wire import snapshots
 from games.store.spreadsheet import csv_response
 
@@ -23,9 +23,12 @@ def standings_csv(night: Night) -> StreamingHttpResponse:
     header = [_("Rank"), _("Name"), _("Points"), _("Wins"), _("Matches"), _("Opposition")]
     header += [_("Place in the final")]
     header += [_("Round %(number)d") % {"number": round.number} for round in rounds]
+    header += [_("Adjustments"), _("Reasons")]
     rows = [
         [row.rank, row.name, row.points, row.wins, row.played, row.opposition, row.final_place]
         + [points.get((round.pk, row.player)) for round in rounds]
+        + [sum(each.points for each in row.adjustments)]
+        + ["; ".join(each.reason for each in row.adjustments)]
         for row in snapshots.standings(evening)
     ]
     return csv_response(f"standings-{night.code}.csv", header, rows)
@@ -57,6 +60,10 @@ def personal_data(user: User) -> dict[str, Any]:
     placements = list(Placement.objects.filter(attendee__user=user).select_related("table__round"))
     acts = list(Act.objects.filter(player__user=user).order_by("pk"))
     return {
+        "sign_ups": [
+            {"night": each.night.name, "at": each.at, "has_place": each.has_place}
+            for each in SignUp.objects.filter(user=user).select_related("night")
+        ],
         "nights": [
             {
                 "night": attendee.night.name,
@@ -71,6 +78,7 @@ def personal_data(user: User) -> dict[str, Any]:
                     for each in placements
                     if each.attendee_id == attendee.pk
                 ],
+                "adjustments": list(attendee.adjustments.values("at", "points", "reason")),
                 "staff_acts": [
                     {"at": act.at, "action": act.action, "note": act.note}
                     for act in acts
@@ -78,5 +86,5 @@ def personal_data(user: User) -> dict[str, Any]:
                 ],
             }
             for attendee in attendances
-        ]
+        ],
     }

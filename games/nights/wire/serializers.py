@@ -14,6 +14,7 @@ from games.nights.running import rounds
 from games.store.selectors import current_store
 from games.web.rest import CountField, TextField
 
+LARGEST_ADJUSTMENT = 10_000
 YEARS = range(2000, 2200)
 
 
@@ -81,6 +82,23 @@ class PlayerNameSerializer(serializers.Serializer):
 
 class FamilySerializer(serializers.Serializer):
     family = FamilyField()
+
+
+class AdjustmentSerializer(serializers.Serializer):
+    points = serializers.IntegerField(
+        min_value=-LARGEST_ADJUSTMENT, max_value=LARGEST_ADJUSTMENT, help_text="A signed change."
+    )
+    reason = TextField(max_length=NOTE_LENGTH, help_text="Everyone sees it.")
+
+    def validate_points(self, points: int) -> int:
+        if not points:
+            raise ValidationError(_("Give or take at least one point."))
+        return points
+
+
+class PlaceAnswerSerializer(serializers.Serializer):
+    request = CountField(help_text="Its `id`.")
+    allow = serializers.BooleanField()
 
 
 class SeatHolderSerializer(serializers.Serializer):

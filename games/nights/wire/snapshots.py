@@ -1,8 +1,9 @@
 """A night as clients are told of it."""
 
+from collections import defaultdict
 from datetime import datetime
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from django.utils.translation import gettext
@@ -13,6 +14,13 @@ from games.nights.autopilot.state import Autopilot, Plan, describe, plan_of
 from games.nights.models import Attendee, Night, Round, RoundTable
 from games.nights.running import audit
 from games.nights.selectors import Evening
+from games.nights.wire.places import (
+    NightGuest,
+    NightPlaceRequest,
+    NightSignUp,
+    place_request,
+    sign_ups,
+)
 from games.tables.decide.state import decode_shell, decode_table
 from games.tables.models import Table
 from games.tables.wire.snapshots import AnyOptions, AnyView, Kind
@@ -26,8 +34,17 @@ ACTS_ON_CONSOLE = 30
 _encode = msgspec.json.Encoder().encode
 
 
+class NightAdjustment(msgspec.Struct):
+    points: int
+    reason: str
+    at: datetime
+
+
 class NightStanding(msgspec.Struct):
-    """`opposition` is what this player's opponents score in a match, on average."""
+    """`opposition` is what this player's opponents score in a match, on average.
+
+    `points` include the `adjustments` that hosts have made.
+    """
 
     player: int
     name: str
@@ -38,10 +55,16 @@ class NightStanding(msgspec.Struct):
     opposition: float
     final_place: int | None
     status: Presence
+    avatar: int
+    is_staff: bool
+    adjustments: list[NightAdjustment]
 
 
 class NightSeat(msgspec.Struct):
-    """`player` is null for a bot. `shared` seats are played on someone else's phone."""
+    """`player` is null for a bot. `shared` seats are played on someone else's phone.
+
+    `holder` is the `player` whose phone that is, or null if it is a host's who does not play.
+    """
 
     seat: int
     name: str
@@ -52,6 +75,10 @@ class NightSeat(msgspec.Struct):
     shared: bool
     place: int | None
     points: int | None
+    holder: int | None
+    holder_name: str | None
+    avatar: int | None
+    is_staff: bool
 
 
 class NightTable(msgspec.Struct):
@@ -85,6 +112,7 @@ class NightPlayer(msgspec.Struct):
     family: str
     has_phone: bool
     checked_in_at: datetime
+    user_id: int
 
 
 class NightSummary(msgspec.Struct):
@@ -105,7 +133,11 @@ class NightSummary(msgspec.Struct):
 
 
 class NightView(NightSummary):
-    """`round` is the last one. `tables` are its own, and any that earlier rounds still play."""
+    """`round` is the last one. `tables` are its own, and any that earlier rounds still play.
+
+    `signed_up` people have a place, and `waiting` more want one. `missed_place` says that the
+    reader had not come by the start, and that their place went to someone else.
+    """
 
     revision: int
     paused: bool
@@ -114,12 +146,17 @@ class NightView(NightSummary):
     autopilot: Autopilot | None
     next_at: datetime | None
     present: int
+    signed_up: int
+    waiting: int
     round: NightRound | None
     tables: list[NightTable]
     standings: list[NightStanding]
     # Last, so that `NightRendering` can encode all the rest once for every reader.
     your_table: str | None = None
     you: NightPlayer | None = None
+    sign_up: NightSignUp | None = None
+    missed_place: bool = False
+    place_request: NightPlaceRequest | None = None
 
 
 class NightConsole(msgspec.Struct):
@@ -130,6 +167,8 @@ class NightConsole(msgspec.Struct):
     rounds: list[NightRound]
     tables: list[NightTable]
     log: list[audit.NightAct]
+    expected: list[NightGuest]
+    place_requests: list[NightPlaceRequest]
 
 
 class LiveTable(msgspec.Struct):
@@ -159,12 +198,16 @@ class NightRendering:
         self.states = {code: decode_shell(state) for code, state in self._stored.items()}
         self.by_user = {attendee.user_id: attendee for attendee in evening.attendees}
         self.table_of = self._tables_by_user()
+        self._sign_up_rows = list(night.sign_ups.select_related("user"))
+        self.sign_ups = sign_ups(self._sign_up_rows)
+        self.missed = {row.user_id for row in self._sign_up_rows if row.missed}
+        unanswered = selectors.place_requests(night).filter(allowed_on=None)
+        self.place_requests = {row.user_id: place_request(row) for row in unanswered}
         self.public = self._public()
-        self._head = _encode(self.public).removesuffix(b'null,"you":null}')
+        self._head = _encode(self.public).removesuffix(_encode(self._private(None))[1:])
 
     def for_reader(self, user_id: int | None) -> bytes:
-        table, you = self._private(user_id)
-        return b'%s%s,"you":%s}' % (self._head, _encode(table), _encode(you))
+        return self._head + _encode(self._private(user_id))[1:]
 
     def message(self, user_id: int | None, *, live: bool) -> str:
         moments = self._live if live else b"null"
@@ -174,20 +217,32 @@ class NightRendering:
 
     def console(self, user_id: int) -> NightConsole:
         evening = self.evening
-        table, you = self._private(user_id)
+        here = {each.user_id for each in evening.attendees if each.status in Attendee.STAYING}
         return NightConsole(
-            night=msgspec.structs.replace(self.public, your_table=table, you=you),
+            night=msgspec.structs.replace(self.public, **self._private(user_id)),
             players=[player(attendee) for attendee in evening.attendees],
             rounds=[describe_round(evening, round) for round in evening.rounds.values()],
             tables=[self._table(table) for table in evening.tables],
             log=[audit.describe(act) for act in audit.acts(evening.night)[:ACTS_ON_CONSOLE]],
+            expected=[
+                NightGuest(*msgspec.structs.astuple(shown), row.user_id, row.user.display_name)
+                for row in self._sign_up_rows
+                if row.user_id not in here and (shown := self.sign_ups.get(row.user_id))
+            ],
+            place_requests=list(self.place_requests.values()),
         )
 
-    def _private(self, user_id: int | None) -> tuple[str | None, NightPlayer | None]:
-        if user_id is None:
-            return None, None
-        attendee = self.by_user.get(user_id)
-        return self.table_of.get(user_id), player(attendee) if attendee else None
+    def _private(self, user_id: int | None) -> dict[str, Any]:
+        """The last fields of a `NightView`, in their order."""
+        reader = user_id or 0
+        attendee = self.by_user.get(reader)
+        return {
+            "your_table": self.table_of.get(reader),
+            "you": player(attendee) if attendee else None,
+            "sign_up": self.sign_ups.get(reader),
+            "missed_place": reader in self.missed,
+            "place_request": self.place_requests.get(reader),
+        }
 
     def _tables_by_user(self) -> dict[int | None, str]:
         """A person's own seat, or else one that their phone plays for someone."""
@@ -212,6 +267,8 @@ class NightRendering:
             autopilot=describe(night),
             next_at=night.next_at,
             present=sum(attendee.status == "present" for attendee in evening.attendees),
+            signed_up=sum(each.status == "in" for each in self.sign_ups.values()),
+            waiting=sum(each.status == "waiting" for each in self.sign_ups.values()),
             round=describe_round(evening, evening.last_round) if evening.last_round else None,
             tables=[self._table(table) for table in evening.current_tables],
             standings=standings(evening),
@@ -224,6 +281,8 @@ class NightRendering:
         for number, seat in enumerate(state.seats):
             attendee = self.by_user.get(seat.user_id or 0)
             result = results.get(attendee.pk) if attendee and evening.stands(table) else None
+            shared = seat.holder_id not in (None, seat.user_id)
+            holder = self.by_user.get(seat.holder_id or 0) if shared else None
             seats.append(
                 NightSeat(
                     seat=number,
@@ -232,9 +291,13 @@ class NightRendering:
                     player=attendee.pk if attendee else None,
                     left=seat.left,
                     stand_in=seat.stand_in,
-                    shared=seat.holder_id not in (None, seat.user_id),
+                    shared=shared,
                     place=result.place if result else None,
                     points=result.points if result else None,
+                    holder=holder.pk if holder else None,
+                    holder_name=holder.name if holder else None,
+                    avatar=attendee.user.avatar if attendee else None,
+                    is_staff=bool(attendee and attendee.user.is_staff),
                 )
             )
         return NightTable(
@@ -284,6 +347,7 @@ def player(attendee: Attendee) -> NightPlayer:
         family=attendee.family,
         has_phone=attendee.has_phone,
         checked_in_at=attendee.checked_in_at,
+        user_id=attendee.user_id,
     )
 
 
@@ -307,6 +371,9 @@ def describe_round(evening: Evening, round: Round) -> NightRound:
 
 def standings(evening: Evening) -> list[NightStanding]:
     attendees = {attendee.pk: attendee for attendee in evening.attendees}
+    adjustments = defaultdict(list)
+    for each in evening.adjustments:
+        adjustments[each.attendee_id].append(NightAdjustment(each.points, each.reason, each.at))
     return [
         NightStanding(
             player=tally.player,
@@ -318,6 +385,9 @@ def standings(evening: Evening) -> list[NightStanding]:
             opposition=round(float(tally.opposition), 2),
             final_place=tally.final_place,
             status=attendees[tally.player].status,  # type: ignore[arg-type]
+            avatar=attendees[tally.player].user.avatar,
+            is_staff=attendees[tally.player].user.is_staff,
+            adjustments=adjustments[tally.player],
         )
         for tally in evening.standings
     ]

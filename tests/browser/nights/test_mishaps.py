@@ -1,6 +1,5 @@
 """What goes wrong on a night, and what the host does about it from the console."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import check_page, check_tv
@@ -15,7 +14,6 @@ from tests.support.night_pages import (
 from tests.support.nights import Evening
 
 
-@pytest.mark.extra
 def test_a_dead_phone_an_absence_a_removal_and_a_final(devices, server, helper):
     devices.allow("status of 409")
     night = Evening(helper, server.guest, name="Mishap Monday " + "W" * 40).arrive("Bo", "Cy", "Di")

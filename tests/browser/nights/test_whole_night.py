@@ -155,7 +155,8 @@ def test_a_whole_night_of_two_rounds(devices, server, helper):
 
     confirm(host, "End the night")
     standings = ok(helper.get(f"nights/{code}/"))["standings"]
-    assert sum(row["points"] for row in standings) == 3 * 180
+    # Nobody moved at the first round's second table, nor in the second round.
+    assert sum(row["points"] for row in standings) == 180
     expect(tv.locator(".step-1")).to_contain_text(standings[0]["name"])
     for phone in phones.values():
         expect(phone.locator(".step-1")).to_contain_text(standings[0]["name"])

@@ -1,11 +1,12 @@
 from datetime import timedelta
 
+from django.test import Client
 from django.utils import timezone
 
-from games.accounts.models import User
+from games.accounts.models import Device, User
 from games.nights.models import Night
 from games.store.models import Store
-from tests.support.players import CARDS, DICE
+from tests.support.players import CARDS, DICE, ok, refusal
 
 
 def as_helper(client):
@@ -60,3 +61,69 @@ def test_the_console_form_takes_only_the_chosen_games_options_and_only_once(clie
     assert "seated already" in client.post(path, form | {"game": CARDS}).text
     (round,) = night.console()["rounds"]
     assert (round["game"], round["turn_seconds"]) == (CARDS, 30)
+
+
+def test_the_form_opens_the_doors_an_hour_early_and_an_edit_keeps_what_it_did_not_send(
+    client, helper
+):
+    form = {"name": "Late", "starts_at": "2040-01-06T19:00"}
+    more = {"plan": "mixed", "where": "online", "capacity": 12, "prize": "A <b>big</b> box"}
+    as_helper(client).post("/nights/", form | more)
+    path = f"/n/{Night.objects.get().code}/"
+    client.post(f"{path}edit/", form | {"starts_at": "2040-01-06T21:00"})
+    night = Night.objects.get()
+    assert night.starts_at - night.doors_open_at == timedelta(hours=1)
+    assert (night.capacity, night.next_at, night.sequence) == (12, night.starts_at, 1)
+    poster = client.get(f"{path}poster/").text
+    assert ("Wi-Fi" in poster, "from anywhere" in poster) == (False, True)
+    assert "A &lt;b&gt;big" in poster
+    client.post(f"{path}edit/", form | {"doors": "", "capacity": "", "plan": ""})
+    night = Night.objects.get()
+    assert (night.doors_open_at, night.capacity, night.plan, night.next_at) == (None,) * 4
+
+
+def test_a_removal_holds_in_the_same_browser_under_another_name(client, night):
+    client.post(f"/n/{night.code}/", {"name": "Troll"})
+    night.act_on("Troll", "remove")
+    client.post("/account/sign-out/")
+    assert "speak to a host" in client.post(f"/n/{night.code}/", {"name": "Angel"}).text
+    assert night.points() == {}
+
+
+def test_a_newcomer_who_is_let_in_at_the_door_is_checked_in_without_typing_again(client, night):
+    Store.objects.create(door="approval")
+    path = f"/n/{night.code}/"
+    assert client.post(path, {"name": "Ana", "family": "Ortiz"}).url.startswith("/account/waiting/")
+    client.get(path)
+    assert night.points() == {}
+    ok(night.host.post(f"people/{User.objects.get(display_name='Ana').pk}/approve/"))
+    client.get(path)
+    assert night.player("Ana")["family"] == "Ortiz"
+
+
+def test_a_namesake_is_asked_and_only_she_or_a_host_can_give_her_place(api, client, night):
+    path, answer = f"/n/{night.code}/", f"nights/{night.code}/place-request/"
+    night.arrive("Ana", "Bo")
+    assert "Is that you?" in client.post(path, {"name": "ana"}).text
+
+    def ask():
+        waiting = client.post(path, {"name": "ana", "same": "yes"}, follow=True)
+        asked = night.seen_by("Ana")["place_request"]
+        assert f">{asked['number']}<" in waiting.text
+        return asked["id"]
+
+    request = ask()
+    assert night.seen_by("Bo")["place_request"] is None
+    assert refusal(night.people["Bo"].post(answer, request=request, allow=True))[0] == 404
+    ok(night.people["Ana"].post(answer, request=request, allow=False))
+    assert "Nobody said yes" in client.get(f"{path}me/").text
+    assert list(night.points()) == ["Ana", "Bo"]
+
+    ok(night.host.post(answer, request=ask(), allow=True))
+    assert Client().get(f"{path}me/").status_code == 200
+    assert client.post(client.get(f"{path}me/").url).url == path
+    assert client.get(f"/api/v1/nights/{night.code}/").json()["you"]["name"] == "Ana"
+    assert Device.objects.filter(lent_by__username="hana").count() == 1
+
+    Client().post(path, {"name": "Ana", "same": "no"})
+    assert list(night.points()) == ["Ana", "Bo", "Ana 2"]

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import jsonschema
 import pytest
@@ -74,6 +75,28 @@ def test_hosts_who_tap_at_once_make_one_round(night):
         answers = list(pool.map(lambda _: night.post("rounds", game=DICE), range(6)))
     assert sorted(answer.status_code for answer in answers) == [201] + [409] * 5
     assert len(night.console()["tables"]) == 2
+
+
+def test_of_many_who_ask_at_once_one_gets_the_last_place(server, night):
+    night.arrive("Ana").act("edit", capacity=2)
+    asks = [(server.guest(f"P{n}"), ("sign-up", "check-in")[n % 2]) for n in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda ask: ask[0].post(f"nights/{night.code}/{ask[1]}/"), asks))
+    assert {answer.status_code for answer in answers} <= {200, 409}
+    turns = [a.json()["sign_up"]["position"] or 0 for a in answers if a.status_code == 200]
+    assert sorted(turns) == list(range(len(turns)))
+    assert night.seen_by()["signed_up"] == 2
+
+
+def test_the_server_gives_away_an_unused_place_by_itself_and_says_so(server, night):
+    night.act("edit", capacity=1, starts_at="2150-01-01T19:00")
+    no_show, waiting = server.guest("Ana"), server.guest("Bo")
+    for player in (no_show, waiting):
+        ok(player.post(f"nights/{night.code}/sign-up/"))
+    with waiting.socket(f"nights/{night.code}/") as phone:
+        night.act("edit", starts_at=(datetime.now(UTC) + timedelta(seconds=0.5)).isoformat())
+        until(phone, lambda message: message["night"]["sign_up"]["moved_up"])
+    assert ok(no_show.get(f"nights/{night.code}/"))["missed_place"]
 
 
 def test_a_lent_phone_takes_the_seat_from_its_bot_by_connecting(server, night):

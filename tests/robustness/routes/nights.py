@@ -1,7 +1,16 @@
-from tests.robustness.routes.rows import anyone, hosts, hosts_page, model_pages, routes, signed_in
+from tests.robustness.routes.rows import (
+    AT_THE_DOOR,
+    anyone,
+    hosts,
+    hosts_page,
+    model_pages,
+    routes,
+    signed_in,
+)
 from tests.support.players import CARDS, DICE
 
 NIGHT = {"name": "Late", "starts_at": "2030-01-01T19:00", "listed": "on"}
+ADJUSTMENT = {"points": -10, "reason": "Peeking"}
 ROUND = {"number": 2, "game": DICE, f"{DICE}-goal": 8, "table_size": 3, "finalists": ""}
 
 
@@ -12,6 +21,10 @@ API = routes(
     ("GET nights/{night}/", anyone()),
     ("POST nights/{night}/check-in/", signed_in(), {"family": "Addams"}),
     ("POST nights/{night}/check-out/", signed_in()),
+    ("POST nights/{night}/sign-up/", signed_in()),
+    ("POST nights/{night}/withdraw/", signed_in()),
+    ("POST nights/{night}/place-request/", signed_in("not_found"), {"request": 1, "allow": True}),
+    ("GET me/nights/", signed_in()),
     ("GET nights/{night}/console/", hosts()),
     ("GET nights/{night}/log/", hosts()),
     ("POST nights/{night}/edit/", hosts(), {"name": "Later", "starts_at": "2030-01-01T19:00"}),
@@ -27,6 +40,7 @@ API = routes(
     ("POST nights/{night}/players/{night_player}/remove/", hosts()),
     ("POST nights/{night}/players/{night_player}/rename/", hosts(), {"name": "Zed"}),
     ("POST nights/{night}/players/{night_player}/family/", hosts(), {"family": "Addams"}),
+    ("POST nights/{night}/players/{night_player}/adjust/", hosts(), ADJUSTMENT),
     ("POST nights/{night}/players/{night_player}/bot/", hosts()),
     ("POST nights/{night}/players/{night_player}/move-seat/", hosts(), {"holder": None}),
     ("POST nights/{night}/players/{night_player}/sign-in-link/", hosts(201)),
@@ -45,7 +59,12 @@ PAGES = routes(
     ("GET nights/", hosts_page()),
     ("POST nights/", hosts_page(302), NIGHT),
     ("GET n/{night}/", anyone()),
-    ("POST n/{night}/", anyone(302), {"name": "Zed", "family": "Addams"}),
+    (
+        "POST n/{night}/",
+        anyone(302) | {"unadmitted": AT_THE_DOOR},
+        {"name": "Zed", "family": "Addams"},
+    ),
+    ("GET n/{night}/me/", anyone()),
     ("GET n/{night}/poster/", anyone()),
     ("GET n/{night}/tv/", anyone()),
     ("GET n/{night}/console/", hosts_page()),

@@ -4,10 +4,13 @@ import { get } from "../js/api.js";
 import { h, icon, pageData } from "../js/dom.js";
 import { gettext } from "../js/i18n.js";
 import { confirmDialog } from "../js/notify.js";
-import { addDialog, playerDialog } from "./console_dialogs.js";
+import { setServerTime } from "../js/socket.js";
+import { drawAutopilot } from "./console_autopilot.js";
+import { addDialog, announceDialog, cancelDialog, playerDialog } from "./console_dialogs.js";
+import { drawDoor, watchDoor } from "./console_door.js";
 import { button, drawNextRound, drawRounds } from "./console_rounds.js";
 import { myTable, watchNight } from "./feed.js";
-import { part, podium, redraw, send, tableName } from "./parts.js";
+import { facts, part, podium, redraw, send, tableName } from "./parts.js";
 
 const ACTS_SHOWN = 6;
 const SEARCH_FROM = 12;
@@ -96,7 +99,14 @@ function notices(night, seat) {
     h("div", { class: ["notice spread", tone] }, h("p", {}, text), action);
   const resume = button("resume", () => host.act("resume"), "primary", gettext("Resume"));
   const go = seat && h("a", { class: "button primary", href: `/t/${seat.code}/` }, tableName(seat));
+  const takeDown = () => host.act("announce", { text: "" });
   return [
+    night.announcement &&
+      notice(
+        null,
+        night.announcement,
+        button("take-down", takeDown, null, gettext("Take it down")),
+      ),
     night.paused && notice("warn", gettext("All clocks are paused."), resume),
     seat && notice("good", gettext("This phone has a seat."), go),
   ];
@@ -108,17 +118,31 @@ function draw() {
   const ended = night.status === "ended";
   const seat = myTable(night)?.status === "playing" && myTable(night);
   part("name").textContent = night.name;
-  part("notices").hidden = !night.paused && !seat;
+  part("notices").hidden = !night.paused && !seat && !night.announcement;
   part("podium").hidden = part("reopen").hidden = !ended;
-  part("add").hidden = part("end").hidden = ended;
-  redraw(part("notices"), [night.paused, seat.code], () => notices(night, seat));
-  if (ended) redraw(part("podium"), night.standings, () => podium(night));
+  part("add").hidden = ended;
+  part("end").hidden = ended;
+  part("cancel").hidden = ended;
+  redraw(
+    part("facts"),
+    facts(night).map((tag) => tag.textContent),
+    () => facts(night),
+  );
+  redraw(part("notices"), [night.paused, seat.code, night.announcement], () =>
+    notices(night, seat),
+  );
+  if (ended)
+    redraw(part("podium"), [night.standings, night.prize, night.cancelled], () => podium(night));
   redraw(part("log"), log, () => log.slice(0, ACTS_SHOWN).map(logLine));
+  drawAutopilot(host);
+  drawDoor(host);
   drawRounds(host);
   drawPlayers();
 }
 
 part("add").addEventListener("click", () => host.state && addDialog(host));
+part("announce").addEventListener("click", () => announceDialog(host));
+part("cancel").addEventListener("click", () => cancelDialog(host));
 part("find").addEventListener("input", drawPlayers);
 part("next").addEventListener("change", () => drawNextRound(host));
 part("reopen").addEventListener("click", () => host.act("reopen"));
@@ -129,6 +153,8 @@ part("end").addEventListener("click", async () => {
   }
 });
 
+setServerTime(config.now);
+watchDoor(host);
 setInterval(draw, CLOCK_MS);
 watchNight(config.code, read);
 read();

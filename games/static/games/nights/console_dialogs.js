@@ -127,6 +127,31 @@ async function showLink(host, { player, name }, { complain, body }) {
   );
 }
 
+const adjustForm = (host, act) =>
+  form(
+    "stack",
+    ({ sign, points, reason }) => act("adjust", { points: sign * points, reason }),
+    // A phone's number pad has no minus.
+    field(
+      gettext("Give or take"),
+      h(
+        "select",
+        { name: "sign" },
+        h("option", { value: 1 }, gettext("Give points")),
+        h("option", { value: -1 }, gettext("Take points away")),
+      ),
+    ),
+    field(
+      gettext("How many"),
+      h("input", { type: "number", name: "points", min: 1, required: true }),
+    ),
+    field(
+      gettext("Reason, which everyone sees"),
+      textBox(host, "reason", { maxlength: REASON_LENGTH, required: true }),
+    ),
+    h("button", { class: "button primary" }, gettext("Adjust points")),
+  );
+
 export function playerDialog(host, id) {
   const person = host.state.players.find(({ player }) => player === id);
   const seatAt = (table) => table.seats.find(({ player, left }) => player === id && !left);
@@ -155,6 +180,8 @@ export function playerDialog(host, id) {
       open &&
         staying &&
         button(gettext("Sign in on another phone"), () => showLink(host, person, tools)),
+      person.status !== "removed" &&
+        button(gettext("Adjust points"), () => fill(tools.body, adjustForm(host, act))),
       oneField(gettext("Name"), nameBox, gettext("Rename"), (data) => act("rename", data)),
       open &&
         oneField(gettext("Family name"), familyBox(host, person.family), gettext("Set"), (data) =>
@@ -186,6 +213,30 @@ export function addDialog(host) {
       ),
       field(gettext("Family name (optional)"), familyBox(host, "")),
       h("button", { class: "button primary" }, gettext("Check in")),
+    ),
+  );
+}
+
+export function announceDialog(host) {
+  const props = { maxlength: REASON_LENGTH, required: true, autofocus: true };
+  openDialog(host, gettext("Announce"), ({ act }) =>
+    form(
+      "stack",
+      (data) => act("announce", data),
+      field(gettext("For every phone and the TV"), textBox(host, "text", props)),
+      h("button", { class: "button primary" }, gettext("Announce")),
+    ),
+  );
+}
+
+export function cancelDialog(host) {
+  openDialog(host, gettext("Cancel the night?"), ({ act }) =>
+    form(
+      "stack",
+      (data) => act("cancel", data),
+      h("p", {}, gettext("Its page and the calendar will say so, with your reason.")),
+      field(gettext("Reason (optional)"), textBox(host, "reason", { maxlength: REASON_LENGTH })),
+      h("button", { class: "button danger" }, gettext("Cancel the night")),
     ),
   );
 }

@@ -19,6 +19,9 @@ import {
 export const button = (key, onclick, tone, ...label) =>
   h("button", { class: ["button", tone], "data-key": key, onclick }, label);
 
+export const isOnAutopilot = ({ autopilot }) =>
+  !!autopilot && !["off", "done"].includes(autopilot.phase);
+
 function card(host, table) {
   const wrap = ({ player }, content) => {
     const props = { class: "line", "data-key": `${table.code}-${player}` };
@@ -67,6 +70,7 @@ function playControls(host, { number }) {
     "div",
     { class: "row actions" },
     !host.state.night.paused &&
+      !isOnAutopilot(host.state.night) &&
       button("pause", pause, null, icon("pause"), gettext("Pause clocks")),
     button(`end-${number}`, end, "accent", icon("clock"), label),
   );
@@ -100,6 +104,22 @@ function phoneWarning(host, game) {
   );
 }
 
+/** Names the leaders whom a final would pass over, or would have to wait for. */
+function finalWarning({ night, tables }, finalists) {
+  const seats = tables.filter(({ status }) => status === "playing").flatMap(({ seats }) => seats);
+  const leaders = night.standings.filter(({ status }) => status !== "left").slice(0, finalists);
+  const say = (text, rows) =>
+    rows.length ? interpolate(text, { names: listOf(rows.map(({ name }) => name)) }) : "";
+  const playing = leaders.filter((row) => seats.some(({ player }) => player === row.player));
+  return [
+    say(gettext("Leaders still in a match: %(names)s. Wait, or end the matches now."), playing),
+    say(
+      gettext("Leaders who are away: %(names)s. Check them back in, or the final goes without."),
+      leaders.filter(({ status }) => status === "away"),
+    ),
+  ];
+}
+
 export function drawNextRound(host) {
   const { night, rounds, players, tables } = host.state;
   const { elements } = part("next");
@@ -107,7 +127,8 @@ export function drawNextRound(host) {
   const playing = tables.some(({ status }) => status === "playing");
   const count = players.filter(({ status }) => status === "away").length;
   const away = ngettext("%(count)s is away and sits out", "%(count)s are away and sit out", count);
-  part("next").hidden = night.status === "ended" || night.round?.status === "draft";
+  part("next").hidden =
+    night.status === "ended" || night.round?.status === "draft" || isOnAutopilot(night);
   elements.number.value = number;
   part("next-title").textContent = interpolate(gettext("Round %(number)s"), { number });
   part("next-who").textContent = [hereCount(night.present), count && interpolate(away, { count })]
@@ -120,7 +141,12 @@ export function drawNextRound(host) {
     // A hidden field that is out of range would block the form without a word.
     for (const control of options.querySelectorAll("input")) control.disabled = options.hidden;
   }
-  part("next-warning").textContent = phoneWarning(host, elements.game.value);
+  part("next-warning").textContent = [
+    phoneWarning(host, elements.game.value),
+    ...finalWarning(host.state, Number(elements.finalists.value)),
+  ]
+    .filter(Boolean)
+    .join(" ");
   part("next-warning").hidden = !part("next-warning").textContent;
 }
 
@@ -134,7 +160,7 @@ export function drawRounds(host) {
     const shown = tables.filter((table) => own.some(({ number }) => number === table.round));
     const minutes = own.map((round) => progress({ round, tables: shown }));
     part(section).hidden = !own.length;
-    redraw(part(list), [own, shown, minutes, night.paused], () =>
+    redraw(part(list), [own, shown, minutes, night.paused, isOnAutopilot(night)], () =>
       own.map((round) => roundSection(host, round)),
     );
   }

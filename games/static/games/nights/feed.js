@@ -3,17 +3,11 @@
 import { preference, setPreference } from "../js/prefs.js";
 import { LiveSocket, showConnection } from "../js/socket.js";
 
-const SIGNED_OUT = 4401;
-
 /** Calls `onNight(night, live)` now and after every change. `quiet` leaves the banner to others. */
 export function watchNight(code, onNight, { query = "", quiet = false } = {}) {
   return new LiveSocket(`/ws/v1/nights/${code}/${query}`, {
     onMessage: (message) => message.type === "night" && onNight(message.night, message.live),
-    onStatus(status, closeCode) {
-      if (quiet) return;
-      if (closeCode === SIGNED_OUT) location.reload();
-      else showConnection(status, closeCode);
-    },
+    onStatus: (status, closeCode) => quiet || showConnection(status, closeCode),
   });
 }
 

@@ -4,6 +4,7 @@ import { h, icon, pageData } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
 import { toast } from "../js/notify.js";
 import { goToTable, watchNight } from "./feed.js";
+import { news } from "./news.js";
 import { part, redraw, tableName } from "./parts.js";
 import { myStanding, situation } from "./waiting.js";
 
@@ -32,6 +33,9 @@ function follow(nightCode, tableCode) {
   part("result-summary")?.after(cards[0]);
   const link = h("a", { class: "button", href: `/n/${nightCode}/`, hidden: true });
   part("story").before(link);
+  const latest = h("div", { class: "stack", hidden: true });
+  part("unseated").after(latest);
+  const drawNews = news(latest);
   let wasOpen = false;
 
   function draw(night) {
@@ -39,6 +43,7 @@ function follow(nightCode, tableCode) {
     if (goToTable(night, tableCode)) {
       toast(interpolate(gettext("You are at table %(number)s."), table), "good");
     }
+    drawNews(night);
     const label = table ? `${night.name} · ${tableName(table)}` : night.name;
     redraw(link, label, () => [icon("moon"), h("bdi", {}, label)]);
     link.hidden = false;

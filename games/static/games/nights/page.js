@@ -1,10 +1,16 @@
 // The player's page: /n/{code}/.
 
+import { keepAwake } from "../js/awake.js";
 import { h, mascot, pageData } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
 import { announce, confirmDialog } from "../js/notify.js";
+import { avatar, staffMark } from "../js/players.js";
+import { setServerTime } from "../js/socket.js";
+import { drawEntrance, isFull } from "./entrance.js";
 import { goToTable, myTable, watchNight } from "./feed.js";
+import { news } from "./news.js";
 import {
+  facts,
   hasResults,
   hereCount,
   part,
@@ -12,11 +18,15 @@ import {
   redraw,
   roundName,
   send,
+  signed,
   tableCard,
   watchLink,
 } from "./parts.js";
 import { myStanding, situation } from "./waiting.js";
 
+const DOORS_MS = 1000;
+
+const drawNews = news(part("news"));
 let night = pageData("night");
 let announced = null;
 
@@ -49,11 +59,19 @@ const standingRow = (row) =>
     h(
       "th",
       { scope: "row" },
+      avatar({ seat: row.player, avatar: row.avatar }),
+      " ",
+      row.is_staff && staffMark(),
       h("bdi", {}, row.name),
       row.final_place !== null && [" ", h("span", { class: "tag warn" }, gettext("final"))],
     ),
     h("td", { class: "num" }, row.wins),
     h("td", { class: "num" }, row.points),
+  );
+
+const adjustmentLines = ({ name, adjustments }) =>
+  adjustments.map(({ points, reason }) =>
+    h("li", {}, h("b", {}, h("bdi", {}, name), ` ${signed(points)}`), " ", h("bdi", {}, reason)),
   );
 
 function tableCards() {
@@ -70,8 +88,17 @@ function draw(latest) {
   const { you, round, tables, standings, your_table, status } = night;
   const ended = status === "ended";
   part("name").textContent = night.name;
-  part("check-in").hidden = ended || !!you;
-  part("you").hidden = !you && !your_table;
+  redraw(
+    part("facts"),
+    facts(night).map((tag) => tag.textContent),
+    () => facts(night),
+  );
+  drawNews(night);
+  drawEntrance(night);
+  // A phone that has gone dark would miss the start of its match.
+  keepAwake(!ended && you?.status === "present");
+  const waitsAgain = you?.status === "left" && (night.sign_up || isFull(night));
+  part("you").hidden = (!you && !your_table) || (!ended && !!waitsAgain);
   part("podium").hidden = !ended;
   part("standings").hidden = !hasResults(night);
   part("seating").hidden = ended || !round;
@@ -79,18 +106,22 @@ function draw(latest) {
   part("round").textContent = round ? roundName(round) : "";
   const mine = [you, myTable(night), status, round?.number ?? night.present, myStanding(night)];
   if (!part("you").hidden) redraw(part("you"), mine, youCard);
-  if (ended) redraw(part("podium"), standings, () => podium(night));
+  if (ended) redraw(part("podium"), [standings, night.prize, night.cancelled], () => podium(night));
   redraw(part("rows"), [standings, you], () => standings.map(standingRow));
+  part("adjustments").hidden = !standings.some(({ adjustments }) => adjustments.length);
+  redraw(part("adjustments"), standings, () => standings.map(adjustmentLines));
   redraw(part("tables"), [tables, your_table], tableCards);
   goToTable(night);
 }
 
 part("leave").addEventListener("click", async () => {
   const question = myTable(night)
-    ? gettext("Go home and give up your seat? Your points stay.")
-    : gettext("Go home? Your points stay.");
+    ? gettext("Leave, and give up your seat? Your points stay.")
+    : gettext("Leave the night? Your points stay.");
   if (await confirmDialog(question, gettext("Check out"))) send(night.code, "check-out");
 });
 
+setServerTime(pageData("now"));
+setInterval(() => drawEntrance(night), DOORS_MS);
 draw(night);
 watchNight(night.code, draw);

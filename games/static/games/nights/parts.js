@@ -4,7 +4,7 @@ import { post } from "../js/api.js";
 import { fill, h, icon, mascot } from "../js/dom.js";
 import { gettext, interpolate, listOf, ngettext, ordinal } from "../js/i18n.js";
 import { toast } from "../js/notify.js";
-import { avatar } from "../js/players.js";
+import { avatar, staffMark } from "../js/players.js";
 import { serverNow } from "../js/socket.js";
 
 const PODIUM_PLACES = 3;
@@ -46,7 +46,36 @@ export const pointCount = (count) =>
 export const hereCount = (count) =>
   interpolate(ngettext("%(count)s player is here", "%(count)s players are here", count), { count });
 
-export const hasResults = (night) => night.standings.some(({ played }) => played);
+const prizeText = ({ prize }) => interpolate(gettext("Prize: %(prize)s"), { prize });
+
+export const signed = (points) => (points > 0 ? `+${points}` : `−${-points}`);
+
+/** Tags that say where a night is, how full, and what there is to win. */
+export function facts(night) {
+  const where = {
+    shop: gettext("In the shop"),
+    online: gettext("Online"),
+    both: gettext("In the shop and online"),
+  }[night.where];
+  const open = night.status === "open";
+  return [
+    where,
+    open &&
+      night.capacity &&
+      interpolate(gettext("%(signed_up)s of %(capacity)s places taken"), night),
+    open &&
+      night.waiting &&
+      interpolate(
+        ngettext("%(waiting)s is waiting", "%(waiting)s are waiting", night.waiting),
+        night,
+      ),
+    open && night.prize && prizeText(night),
+  ]
+    .filter(Boolean)
+    .map((text) => h("span", { class: "tag" }, text));
+}
+
+export const hasResults = (night) => night.standings.some(({ played, points }) => played || points);
 
 /** How the last round is getting on. */
 export function progress({ round, tables }) {
@@ -79,7 +108,9 @@ function seatNote(seat) {
   if (seat.points !== null) return `+${seat.points}`;
   if (seat.left) return gettext("left");
   if (seat.stand_in || seat.kind === "bot") return gettext("bot");
-  return seat.shared ? gettext("shared phone") : null;
+  if (!seat.shared) return null;
+  if (!seat.holder_name) return gettext("on the host's phone");
+  return interpolate(gettext("on the phone of %(name)s"), { name: seat.holder_name });
 }
 
 /** `note(seat)` may say more of a seat, and `wrap(seat, content)` make it a control. */
@@ -88,9 +119,10 @@ export function tableCard(table, { note, wrap, toAct, footer, mine } = {}) {
   const isDraw = seats.every(({ place }) => place === seats[0].place);
   const line = (seat) => {
     const content = [
-      avatar({ seat: seat.seat, kind: seat.stand_in ? "bot" : seat.kind }),
+      avatar({ ...seat, kind: seat.stand_in ? "bot" : seat.kind }),
+      seat.is_staff && staffMark(),
       h("bdi", {}, seat.name),
-      seat.place === 1 && !isDraw && icon("crown"),
+      seat.place === 1 && seat.points !== 0 && !isDraw && icon("crown"),
       " ",
       h("span", { class: "note" }, note?.(seat) ?? seatNote(seat)),
     ];
@@ -125,7 +157,7 @@ function step(rank, rows) {
   return h(
     "li",
     { class: `step step-${rank}` },
-    rank === 1 ? mascot("party") : avatar({ seat: rank, kind: "human" }),
+    rank === 1 ? mascot("party") : avatar({ seat: rank, avatar: rows[0].avatar }),
     h(
       "p",
       { class: ["who", rows.length > 1 && "several"] },
@@ -138,12 +170,17 @@ function step(rank, rows) {
 
 export function podium(night) {
   const top = night.standings.filter(({ rank, played }) => played && rank <= PODIUM_PLACES);
-  if (!top.length) {
+  if (night.cancelled || !top.some(({ points, final_place }) => points > 0 || final_place)) {
     return h(
       "div",
       { class: "empty" },
       mascot("sleepy"),
-      h("h2", {}, gettext("The night is over")),
+      h(
+        "h2",
+        {},
+        night.cancelled ? gettext("This night is cancelled") : gettext("The night is over"),
+      ),
+      night.cancel_reason && h("p", {}, h("bdi", {}, night.cancel_reason)),
     );
   }
   const at = (place) => top.filter(({ rank }) => rank === place);
@@ -163,6 +200,7 @@ export function podium(night) {
       { class: "podium" },
       ranks.map((rank) => step(rank, at(rank))),
     ),
+    night.prize && h("p", { class: "center prize" }, icon("trophy"), " ", prizeText(night)),
     top[0].final_place !== null &&
       h("p", { class: "center muted" }, gettext("The final table decided the top places.")),
   ];

@@ -24,6 +24,7 @@ export function situation(night) {
     const text = gettext("The staff have removed you from this night.");
     return { mood: "oops", title: gettext("You are not playing"), text };
   }
+  if (night.cancelled) return { mood: "sleepy", title: gettext("See you next time!") };
   if (night.status === "ended") return { mood: "party", title: gettext("Thanks for playing!") };
   if (table?.status === "playing") {
     const props = { class: "button primary big", href: `/t/${table.code}/`, "data-key": "go" };
@@ -50,6 +51,21 @@ export function situation(night) {
     title: night.round ? gettext("You're in the next round") : gettext("You're in!"),
     text: gettext("Keep this page open. It will take you to your table."),
   };
+}
+
+/** Sentences for both people when one's seat is played on the other's phone. */
+export function sharedPhones(night) {
+  const me = night.you?.player;
+  const seats = myTable(night)?.seats.filter(({ shared, left }) => shared && !left) ?? [];
+  return seats.flatMap(({ player, holder, name, holder_name }) => {
+    if (player === me && !holder) return gettext("Your seat is played on the host's phone.");
+    if (player === me) {
+      const text = gettext("Your seat is played on the phone of %(name)s.");
+      return interpolate(text, { name: holder_name });
+    }
+    const text = gettext("%(name)s plays on your phone. Pass it over on their turn.");
+    return me && holder === me ? interpolate(text, { name }) : [];
+  });
 }
 
 export function myStanding(night) {

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from games.engine.game import rank
-from games.nights.planning.scoring import PAR, Effort, Score, score_match, standings
+from games.nights.planning.scoring import PAR, Effort, Score, podium, score_match, standings
 
 OWN = Effort(own_moves=10)
 
@@ -75,3 +75,28 @@ def test_finalists_take_the_top_places_in_the_finals_order():
     matches = [match("a", "b", "c"), match("c", "x"), match("c", "y"), match("a", "z"), final]
     assert order("abc", matches)[0] == ("a", 1)
     assert order("abc", matches, final) == [("b", 1), ("a", 2), ("c", 3)]
+
+
+def test_a_forfeit_earns_nothing_however_many_others_gave_up_too():
+    gone = Effort(own_moves=4, left=True)
+    assert points((1, 2, 3, 4), [OWN, gone, gone, gone]) == [120, 0, 0, 0]
+
+
+def test_a_match_in_which_no_person_moved_gives_nothing():
+    assert points((1, 1, 1), [Effort()] * 3) == [0, 0, 0]
+    assert points((1, 2), [Effort(), Effort(left=True)]) == [0, 0]
+    assert points((1, 2), [Effort(), Effort(other_moves=1)]) == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        (match("x", "y"), "abcxy"),
+        (match("c", "b", "x"), "abcx"),
+        (match("b", "a"), "bac"),
+        (dict.fromkeys("ba", Score(1, 0)), "abc"),
+    ],
+)
+def test_only_a_played_final_with_the_champion_in_it_goes_above_an_earlier_one(later, expected):
+    places = {player: score.place for player, score in podium([match(*"abc"), later]).items()}
+    assert places == {player: place for place, player in enumerate(expected, 1)}

@@ -45,17 +45,25 @@ def test_anyone_with_the_code_sees_a_night_and_checking_in_twice_changes_nothing
     assert (seen["you"], again["you"]["name"]) == (None, "Ana")
 
 
-def test_all_but_three_routes_are_for_hosts_only(api, night):
+def test_all_but_the_players_own_routes_are_for_hosts_only(api, night):
     player, stranger, open_to_players = api.guest(), api.anonymous(), []
     for method, route in routes(api_urls.urlpatterns):
         path = re.sub("<.*?>", "1", route.replace("<str:code>", night.code))
         response = getattr(player, method)(path)
-        if response.status_code == 200:
+        if response.status_code in (200, 400):
             open_to_players.append(route.removeprefix("nights/<str:code>/"))
         else:
             assert refusal(response) == (403, "not_staff")
             assert refusal(getattr(stranger, method)(path)) == (401, "not_authenticated")
-    assert open_to_players == ["", "check-in/", "check-out/"]
+    assert open_to_players == [
+        "me/nights/",
+        "",
+        "check-in/",
+        "check-out/",
+        "sign-up/",
+        "withdraw/",
+        "place-request/",
+    ]
 
 
 def test_wrong_codes_are_throttled(api, night):
@@ -258,8 +266,9 @@ def test_exports_keep_a_formula_as_text(night):
 @pytest.mark.parametrize("ended", [False, True])
 def test_erasing_someone_leaves_no_name_and_the_others_points(api, night, ended):
     (code,) = night.arrive("Secret", family="Secretson").crowd(2).round()
-    night.finish(code, ["P1", "Secret", "P2"])
+    night.rank(code, ["P1", "Secret", "P2"])
     night.act_on("Secret", "rename", name="Secret Agent")
+    night.act_on("Secret Agent", "adjust", points=5, reason="Secret was kind")
     night.round(start=False)
     if ended:
         night.act("end")
@@ -270,7 +279,7 @@ def test_erasing_someone_leaves_no_name_and_the_others_points(api, night, ended)
 
     accounts.erase(by=owner, user=person)
     assert "Secret" not in str([night.console(), sheet(night, "attendance")])
-    assert night.points() == {"P1": 120, "P2": 0} | ({"Former player": 60} if ended else {})
+    assert night.points() == {"P1": 120, "P2": 0} | ({"Former player": 65} if ended else {})
 
 
 def test_reading_a_night_takes_the_same_queries_at_any_size(night):
@@ -282,7 +291,7 @@ def test_reading_a_night_takes_the_same_queries_at_any_size(night):
         return len(feed), len(console)
 
     night.crowd(2).round()
-    assert queries() == (7, 8)
+    assert queries() == (10, 11)
     night.crowd(10).round(unfinished="call_time")
     night.act_on("P0", "move-seat")
-    assert queries() == (7, 8)
+    assert queries() == (10, 11)

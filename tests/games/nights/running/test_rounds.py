@@ -24,7 +24,7 @@ def test_one_tap_seats_and_starts_everyone_and_the_next_round_mixes_them(night):
         )
         assert table["options"]["goal"] == 5
         assert [night.seen_by(name)["your_table"] for name in night.names_at(code)] == [code] * 3
-        night.finish(code)
+        night.rank(code)
     assert night.seen_by("P0")["your_table"] is None
     assert sorted(night.points().values()) == [0] * 3 + [60] * 3 + [120] * 3
 
@@ -70,6 +70,7 @@ def test_a_double_tap_makes_one_round(night):
 
 def test_a_new_round_can_call_time_on_the_last(night):
     (code,) = night.crowd(3).round()
+    night.move_once(code)
     night.round(unfinished="call_time")
     assert night.host.table(code)["status"] == "finished"
     assert night.points() == {"P0": 60, "P1": 60, "P2": 60}
@@ -90,6 +91,8 @@ def test_teams_are_made_even_with_one_bot(night):
     tables = [night.host.table(code) for code in night.crowd(7).round(options={"teams": True})]
     assert [len(table["seats"]) for table in tables] == [4, 4]
     assert sum(seat["kind"] == "bot" for table in tables for seat in table["seats"]) == 1
+    for table in tables:
+        night.move_once(table["code"])
     night.act("rounds/1/end")
     assert list(night.points().values()) == [60] * 7
 
@@ -171,7 +174,7 @@ def test_the_leaders_play_a_final_that_decides_the_podium(night):
     winners = [night.finish(code)[0] for code in night.crowd(9).round()]
     final, *others = night.round(finalists=3)
     assert sorted(night.names_at(final)) == sorted(winners)
-    night.finish(final, winners)
+    night.rank(final, winners)
     for code in others:
         night.finish(code)
     standings = night.act("end")["night"]["standings"]

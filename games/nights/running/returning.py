@@ -1,0 +1,89 @@
+"""Someone who is on a night's list turns up again as a stranger, in another browser or as a guest.
+
+A name proves nothing, so their first device or a host has to say that it is they.
+"""
+
+import secrets
+
+from django.utils.translation import gettext as _
+
+from games.accounts.access import devices, links, roles
+from games.accounts.models import Device, User
+from games.nights import selectors
+from games.nights.models import Night, PlaceRequest
+from games.nights.running import audit
+from games.nights.running.locking import changing
+from games.web import letters, limits, problems
+from games.web.problems import Problem
+
+PLACE_REQUESTS_PER_ADDRESS = limits.Rate("place-requests", 100, 10 * 60)
+
+
+def refuse_if_removed(night: Night, user: User, *, earlier_player: int | None = None) -> None:
+    """Also under a new account, if it has their name or was made in their browser."""
+    for removed in night.attendees.filter(status="removed").select_related("user"):
+        if removed.user_id == user.pk:
+            raise Problem("removed", _("The staff have removed you from this night."), status=403)
+        names = (removed.name, removed.former_name, removed.user.display_name)
+        alike = removed.pk == earlier_player or any(_alike(user.display_name, n) for n in names)
+        is_newer = user.date_joined >= removed.checked_in_at and not user.can_host
+        if alike and is_newer and not night.attendees.filter(user=user).exists():
+            detail = _("The staff have removed this player from the night. Please speak to a host.")
+            raise Problem("removed", detail, status=403)
+
+
+def namesake(night: Night, name: str, *, besides: int | None) -> User | None:
+    """Whoever has checked in or signed up under this name, unless `besides` has themselves."""
+    attendees = night.attendees.exclude(status="removed").select_related("user")
+    listed = [(each.user, each.name) for each in attendees]
+    expected = night.sign_ups.select_related("user")
+    listed += [(each.user, each.user.display_name) for each in expected]
+    if any(user.pk == besides for user, _name in listed):
+        return None
+    return next((user for user, known in listed if user.is_active and _alike(name, known)), None)
+
+
+def ask(*, code: str, user: User, address: str) -> PlaceRequest:
+    """It takes the place of an earlier request for the same person."""
+    PLACE_REQUESTS_PER_ADDRESS.hit(address)
+    with changing(code) as night:
+        night.place_requests.filter(user=user).delete()
+        return night.place_requests.create(user=user, number=100 + secrets.randbelow(900))
+
+
+def answer_place_request(
+    *, code: str, user: User, device: Device, request: int, allow: bool
+) -> None:
+    """`user` is the person asked for, or a host who could show them a sign-in code."""
+    with changing(code) as night:
+        asked = selectors.place_requests(night).filter(pk=request, allowed_on=None).first()
+        if asked is None or not (asked.user == user or user.can_host):
+            raise problems.not_found(_("Nobody is waiting for that answer any more."))
+        if not allow:
+            asked.delete()
+            return
+        if asked.user != user:
+            roles.require_may_manage(user, asked.user)
+            attendee = night.attendees.filter(user=asked.user).first()
+            audit.record(night, user, "place_given_back", player=attendee, holder=asked.user)
+        else:
+            devices.require_own(device)
+        asked.allowed_on = device
+        asked.save()
+
+
+def collect(asked: PlaceRequest) -> links.Link | None:
+    """Once it is allowed, the link that signs the asking browser in. It is given once."""
+    device, path = asked.allowed_on, asked.night.get_absolute_url()
+    if device is None or not PlaceRequest.objects.filter(pk=asked.pk).delete()[0]:
+        return None
+    if device.user == asked.user:
+        user, lifetime = asked.user, links.OWN_LIFETIME
+        return links.new_link(user=user, issued_by=user, next_path=path, lifetime=lifetime)
+    return links.issue_link(
+        user=asked.user, by=device.user, next_path=path, lifetime=links.HELPER_LIFETIME
+    )
+
+
+def _alike(one: str, other: str) -> bool:
+    return bool(other and letters.looks(one) & letters.looks(other))

@@ -1,0 +1,73 @@
+// What every phone at a night is told, on the night's page and at its tables.
+
+import { h, icon } from "../js/dom.js";
+import { gettext, interpolate } from "../js/i18n.js";
+import { announce } from "../js/notify.js";
+import { countdown, countdownText } from "./countdown.js";
+import { redraw, send } from "./parts.js";
+import { sharedPhones } from "./waiting.js";
+
+const TICK_MS = 1000;
+
+/** `answer(body)` posts to `place-request/`. */
+export function placeQuestion({ id, name, number }, answer) {
+  const text = gettext("Another browser wants to play as %(name)s. Does it show %(number)s?");
+  const button = (label, allow, tone) => {
+    const props = { class: ["button", tone], "data-key": `place-${id}-${allow}` };
+    return h("button", { ...props, onclick: () => answer({ request: id, allow }) }, label);
+  };
+  return h(
+    "div",
+    { class: "notice warn stack" },
+    h("p", {}, interpolate(text, { name, number })),
+    h(
+      "div",
+      { class: "row" },
+      button(gettext("Yes, let it in"), true, "primary"),
+      button(gettext("No"), false),
+    ),
+  );
+}
+
+/** A line that can be tapped away, since at a table it takes room from the game. */
+function note(text, tone, dismiss) {
+  const props = { class: "button quiet icon-only", "aria-label": gettext("Close") };
+  return h(
+    "div",
+    { class: ["notice night-note", tone] },
+    h("p", {}, h("bdi", {}, text)),
+    h("button", { ...props, onclick: () => dismiss(text) }, icon("close")),
+  );
+}
+
+/** Takes over `node`, and returns the function that draws a night in it. */
+export function news(node) {
+  const [notes, clock, dismissed] = [h("div", { class: "stack" }), countdown(), new Set()];
+  let latest = null;
+  node.append(notes, clock.node);
+
+  function draw(night) {
+    if (latest && night.announcement && night.announcement !== latest.announcement) {
+      dismissed.delete(night.announcement);
+      announce(night.announcement);
+    }
+    latest = night;
+    const dismiss = (text) => dismissed.add(text) && draw(latest);
+    const lines = [
+      [night.announcement, "warn night-announcement"],
+      ...sharedPhones(night).map((text) => [text, "good"]),
+    ].filter(([text]) => text && !dismissed.has(text));
+    const { place_request: asked, code } = night;
+    redraw(notes, [lines, asked], () => [
+      asked && placeQuestion(asked, (body) => send(code, "place-request", body)),
+      lines.map(([text, tone]) => note(text, tone, dismiss)),
+    ]);
+    clock.show(night);
+    notes.hidden = !notes.childElementCount;
+    node.hidden = notes.hidden && !countdownText(night);
+  }
+
+  // A countdown appears by itself once its time is near.
+  setInterval(() => latest && node.hidden && draw(latest), TICK_MS);
+  return draw;
+}

@@ -1,0 +1,115 @@
+"""A night that is set up ahead: sign-ups, the reader's time, the door and the autopilot."""
+
+from datetime import UTC, datetime, timedelta
+
+from playwright.sync_api import expect
+
+from tests.support.browser import check_page, check_small_phones
+from tests.support.night_pages import (
+    arrives_at_a_table,
+    check_in,
+    confirm,
+    open_player,
+    sign_in_as_helper,
+    tap,
+)
+from tests.support.nights import Evening
+from tests.support.players import DICE, ok
+
+
+def in_minutes(minutes):
+    return (datetime.now(UTC) + timedelta(minutes=minutes)).isoformat()
+
+
+def test_from_the_waiting_list_to_the_prize(devices, server, helper):
+    night = Evening(
+        helper,
+        server.guest,
+        listed=False,
+        capacity=1,
+        where="both",
+        prize="A box of dice",
+        starts_at=in_minutes(90),
+        doors_open_at=in_minutes(30),
+        plan={"rounds": [{"game": DICE, "minutes": 15}] * 2, "break_seconds": 600},
+    )
+    bo = night.people["Bo"] = server.guest("Bo")
+    ok(bo.post(f"nights/{night.code}/sign-up/"))
+    ana, host = devices.phone(timezone_id="Asia/Kathmandu"), devices.phone()
+    ana.goto(f"/n/{night.code}/")
+    expect(ana.locator("header time")).to_contain_text("at the store")
+    ana.get_by_label("Your name").fill("Ana")
+    tap(ana, "Join the waiting list")
+    expect(ana.locator("#place")).to_contain_text("number 1 on the waiting list")
+    check_page(ana, "night-waiting-list")
+    night.act("edit", capacity=3)
+    expect(ana.locator("#place")).to_contain_text("A place came free")
+    expect(ana.locator("#check-in")).to_be_hidden()
+    night.act("edit", starts_at=in_minutes(20))
+    expect(ana.locator(".night-countdown")).to_contain_text("Zombie Dice starts in")
+    check_page(ana, "night-doors-open")
+    tap(ana, "Check in")
+    expect(ana.locator("#you")).to_contain_text("Playing as Ana")
+
+    sign_in_as_helper(host, f"/n/{night.code}/console/")
+    expect(host.locator("#expected")).to_contain_text("Bo")
+    ok(bo.post(f"nights/{night.code}/check-in/"))
+    night.act("players", name="Kid")
+    tap(host, "Skip the wait")
+    code = arrives_at_a_table(ana)
+    expect(ana.locator(".night-countdown")).to_contain_text("Time is called in 1")
+    tap(host, "Add 5 minutes")
+    expect(host.locator(".night-countdown")).to_contain_text("Time is called in 19:")
+    night.act_on("Kid", "move-seat", holder=night.player("Ana")["player"])
+    expect(ana.get_by_text("Kid plays on your phone")).to_be_visible()
+    tap(host, "Announce")
+    host.get_by_label("For every phone and the TV").fill("Pizza is <b>here</b>")
+    host.get_by_role("dialog").get_by_role("button", name="Announce").click()
+    expect(ana.locator(".night-announcement")).to_have_text("Pizza is <b>here</b>")
+    check_small_phones(ana, "night-table-news")
+    tap(host, "Pause")
+    expect(ana.locator(".night-countdown")).to_contain_text("Paused, with 19:")
+
+    seat = night.names_at(code).index("Ana")
+    ok(bo.post(f"tables/{code}/report/", seat=seat, reason="She peeks"), 201)
+    report = host.locator(".report", has_text="She peeks")
+    expect(report).to_contain_text("Bo reported Ana")
+    check_page(host, "night-console-autopilot")
+    report.get_by_role("button", name="Dealt with").click()
+    expect(report).to_have_count(0)
+    tap(host, "Take over")
+    expect(ana.locator(".night-countdown")).to_be_hidden()
+    expect(host.locator("#next")).to_be_visible()
+
+    open_player(host, "Ana")
+    tap(host, "Adjust points")
+    host.get_by_label("How many").fill("15")
+    host.get_by_label("Reason, which everyone sees").fill("Taught a newcomer")
+    tap(host, "Adjust points")
+    expect(host.get_by_role("dialog")).to_have_count(0)
+    confirm(host, "End the night")
+    expect(host.locator("#podium")).to_contain_text("Ana wins the night!")
+    ana.goto(f"/n/{night.code}/")
+    expect(ana.locator("#podium")).to_contain_text("Prize: A box of dice")
+    expect(ana.locator("#adjustments")).to_have_text("Ana +15 Taught a newcomer")
+    check_page(ana, "night-prize")
+
+
+def test_ana_in_a_second_browser_gets_her_own_place(devices, server, helper):
+    night = Evening(helper, server.guest, listed=False)
+    first, second = check_in(devices.phone(), night.code, "Ana"), devices.phone()
+    second.goto(f"/n/{night.code}/")
+    second.get_by_label("Your name").fill("ana")
+    tap(second, "Check in")
+    check_page(second, "night-namesake")
+    tap(second, "Yes, that's me")
+    number = second.locator("h2 .code").text_content()
+    expect(first.locator("#news")).to_contain_text(f"Does it show {number}?")
+    check_page(first, "night-place-question")
+    tap(first, "Yes, let it in")
+    tap(second, "That's me, sign in")
+    expect(second.locator("#you")).to_contain_text("Playing as Ana.")
+    assert list(night.points()) == ["Ana"]
+
+    night.act("cancel", reason="Snow")
+    expect(second.locator("#podium")).to_have_text("This night is cancelledSnow")
