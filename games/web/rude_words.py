@@ -4,6 +4,7 @@ import functools
 import json
 import re
 from importlib.metadata import distribution
+from pathlib import Path
 
 from games.web import letters
 
@@ -46,6 +47,6 @@ def entries() -> frozenset[str]:
     for language in ("english", "spanish"):
         # Its own loader would read two dozen languages.
         file = package.locate_file(f"glin_profanity/data/dictionaries/{language}.json")
-        found += json.loads(file.read_text(encoding="utf-8"))["words"]
+        found += json.loads(Path(str(file)).read_bytes())["words"]
     harmless = _HARMLESS.split()
     return frozenset(spelling(entry) for entry in found if joined(entry) not in harmless)
