@@ -19,7 +19,7 @@ from games.tables.pages import board_assets
 from games.web import address
 
 SHEET_SECONDS = 10
-PLAIN_TABLES, PLAIN_ROWS = 5, 8
+PLAIN_TABLES, PLAIN_ROWS = 4, 7
 
 
 @never_cache

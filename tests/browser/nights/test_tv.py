@@ -20,6 +20,11 @@ def smallest_name(tv):
     )
 
 
+def hold_time(tv):
+    """So that the seating stays on, however slow the machine is."""
+    tv.clock.pause_at(tv.evaluate("Date.now()") / 1000 + 5)
+
+
 def test_a_full_shop_fits_on_the_tv(devices, server, helper):
     night = Evening(helper, server.guest, listed=False)
     tv = devices.tv()
@@ -30,14 +35,11 @@ def test_a_full_shop_fits_on_the_tv(devices, server, helper):
         check_tv(tv, f"night-tv-{name}")
         assert smallest_name(tv) >= SMALLEST_NAME_PX
 
-    def hold_time():
-        tv.clock.pause_at(tv.evaluate("Date.now()") / 1000 + 1)
-
     night.arrive(*(NAMES[number % len(NAMES)] for number in range(PLAYERS)))
     expect(tv.locator("#names li")).to_have_count(PLAYERS)
     look("door")
 
-    hold_time()
+    hold_time(tv)
     tables = night.round(turn_seconds=None)
     for code in tables[:3]:
         night.finish(code)
@@ -49,6 +51,7 @@ def test_a_full_shop_fits_on_the_tv(devices, server, helper):
     tv.clock.resume()
 
     night.act("announce", text="W" * 9 + " Words at the longest that a host may announce." * 4)
+    expect(tv.locator("#announcement")).to_be_visible()
     tv.clock.fast_forward(8000)
     expect(tv.locator("#feature .felt")).to_be_visible()
     look("feature")
@@ -76,15 +79,15 @@ def test_the_tv_follows_the_address_and_an_old_one_gets_a_plain_page(devices, se
     tv.goto(path)
     expect(tv.locator("#names li")).to_have_count(24)
 
+    hold_time(tv)
+    night.round(CARDS, turn_seconds=None)
+    expect(tv.locator("#tables .note")).to_have_text(["alive"] * 24)
+
     old_address = tv.locator(".address").text_content()
     page = helper.http.get(path).text.replace(old_address, "10.1.2.3:8000")
     tv.route(f"**{path}", lambda route: route.fulfill(body=page, content_type="text/html"))
     tv.clock.fast_forward(20_000)
     expect(tv.locator(".address")).to_have_text("10.1.2.3:8000")
-
-    tv.clock.pause_at(tv.evaluate("Date.now()") / 1000 + 1)
-    night.round(CARDS, turn_seconds=None)
-    expect(tv.locator("#tables .note")).to_have_text(["alive"] * 24)
 
     old = devices.tv()
     old.add_init_script("delete Promise.any")
