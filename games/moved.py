@@ -90,6 +90,7 @@ NAMES = {
     "games.engine": {"Step": "games.engine.game:Transition"},
     "games.engine.bots": {"observe": "games.engine.play:observe"},
     "games.engine.game": {"Step": "games.engine.game:Transition"},
+    "games.nights.pages": {"tv": "games.nights.tv:tv"},
     "games.nights.wire.snapshots": {"Rendering": "games.nights.wire.snapshots:NightRendering"},
     "games.realtime.runtime": {
         "LOBBY": "games.tables.live.delivery:LOBBY",
