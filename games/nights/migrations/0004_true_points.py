@@ -1,6 +1,7 @@
 """Scores stored matches by today's rules, and fills in what earlier nights did not record."""
 
 import json
+from typing import Any
 
 from django.db import migrations
 from django.db.models import Min, OuterRef
@@ -8,7 +9,7 @@ from django.db.models import Min, OuterRef
 from games.nights.planning import scoring
 
 
-def correct_points(apps, schema_editor):
+def correct_points(apps: Any, schema_editor: Any) -> None:
     Participant, Step = apps.get_model("history", "Participant"), apps.get_model("tables", "Step")
     finished = apps.get_model("nights", "RoundTable").objects.filter(status="finished")
     for pk in list(finished.values_list("pk", flat=True)):
@@ -26,8 +27,8 @@ def correct_points(apps, schema_editor):
             _score(players, [placements.get(user) for user in users], steps)
 
 
-def _score(players, placements, steps):
-    moves = [[] for _ in players]
+def _score(players: list[Any], placements: list[Any], steps: Any) -> None:
+    moves: list[list[str]] = [[] for _ in players]
     for record in steps.order_by("version").values_list("record", flat=True):
         action = json.loads(record).get("action") or {}
         if action.get("type") == "move":
@@ -47,7 +48,7 @@ def _score(players, placements, steps):
             placement.save()
 
 
-def fill_in(apps, schema_editor):
+def fill_in(apps: Any, schema_editor: Any) -> None:
     Night, Round, Attendee, SignUp = (
         apps.get_model("nights", name) for name in ("Night", "Round", "Attendee", "SignUp")
     )

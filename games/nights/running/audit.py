@@ -46,13 +46,13 @@ WORDS = {
 class NightAct(msgspec.Struct):
     """`text` says it in words. `note` is a former name, a family or a reason.
 
-    `by_id` is null when the autopilot acted.
+    `by_id` is 0 when the autopilot acted.
     """
 
     id: int
     at: datetime
     by: str
-    by_id: int | None
+    by_id: int
     action: str
     text: str
     player: int | None
@@ -95,7 +95,7 @@ def describe(act: Act) -> NightAct:
         id=act.pk,
         at=act.at,
         by=act.by.display_name if act.by else gettext("Autopilot"),
-        by_id=act.by_id,
+        by_id=act.by_id or 0,
         action=act.action,
         text=gettext(WORDS[act.action]) % values,
         player=act.player_id,
