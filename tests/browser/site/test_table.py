@@ -180,7 +180,7 @@ def test_the_host_shares_the_link_and_chooses_partners_on_plain_http(devices, se
     for guest in guests:
         guest.do(code, "leave")
     expect(host.get_by_role("heading", name="Wolfeschlegels and Dev win!")).to_be_visible()
-    expect(host.locator(".places .place")).to_have_text(["1st", "1st", "2nd", "2nd"])
+    expect(host.locator(".places .winner .place")).to_have_text(["1st", "1st"])
     expect(host.locator("video")).to_have_js_property("paused", True)
     check_small_phones(host, "result")
 

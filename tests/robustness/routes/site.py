@@ -9,7 +9,7 @@ from tests.robustness.routes.rows import (
 )
 from tests.support.players import CARDS, DICE
 
-TABLE = {"name": "Zed", "max_players": 4, "turn_seconds": 600, "option-goal": 8}
+TABLE = {"name": "Zed", "rename": "on", "max_players": 4, "turn_seconds": 600, "option-goal": 8}
 SITS_DOWN = anyone(302) | {"unadmitted": AT_THE_DOOR}
 
 PAGES = routes(
@@ -20,7 +20,7 @@ PAGES = routes(
     (f"POST new/{DICE}/", SITS_DOWN, TABLE),
     (f"POST play/{CARDS}/", SITS_DOWN, {"level": "expert"}),
     ("GET t/{private}/", anyone()),
-    ("POST t/{waiting}/", SITS_DOWN, {"name": "Zed"}),
+    ("POST t/{waiting}/", SITS_DOWN, {"name": "Zed", "rename": "on"}),
     ("GET t/{private}/tv/", anyone()),
     ("GET t/{private}/tv/plain/", anyone()),
     (f"POST play/{CARDS}/now/", SITS_DOWN),
