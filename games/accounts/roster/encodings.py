@@ -25,9 +25,9 @@ NAMES = {
 }
 UNMISTAKABLE = ("utf_8", "utf_16", "utf_32")
 UNICODE = (*UNMISTAKABLE, "utf_16_le", "utf_16_be")
-# One for each script. Names are too short to tell Latin code pages apart: with Central European
-# in this list, Muñoz becomes Muńoz. So the owner chooses those.
-CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp932")
+# Names are too short to tell more apart: with Central European in this list Muñoz becomes Muńoz,
+# and with Japanese Pénélope is lost. So the owner chooses those.
+CODE_PAGES = ("cp1252", "cp1251", "cp1253")
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:

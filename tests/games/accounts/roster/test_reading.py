@@ -118,12 +118,12 @@ def listing(names, encoding):
     ("encoding", "names"),
     [
         ("cp1252", "José"),
+        ("cp1252", "Pénélope Gay"),
         ("cp1252", "Iñaki Muñoz;María Peña"),
         ("cp1252", "Søren Ærø;François O’Neil;João Gonçalves;Þóra Guðrún;Jürgen Weiß;Íñigo"),
         ("cp1251", "Иван Петров;Ольга"),
         ("cp1251", "Анна;Олег"),
         ("cp1253", "Νίκος Οικονόμου;Μαρία Κωνσταντίνου;Ελένη Αντωνίου;Κώστας Νικολάου"),
-        ("cp932", "山田 太郎;さとう はなこ;鈴木 一郎"),
     ],
 )
 def test_a_scripts_usual_code_page_is_recognised_and_reported(encoding, names):
@@ -141,6 +141,7 @@ def test_a_scripts_usual_code_page_is_recognised_and_reported(encoding, names):
         ("cp1254", "Ayşe Yılmaz;Çağla Öztürk"),
         ("mac_roman", "José García;Zoë Müller;Renée"),
         ("cp850", "José García;Zoë Müller;Renée"),
+        ("cp932", "山田 太郎;さとう はなこ;鈴木 一郎"),
         ("cp949", "김민준;이서연"),
     ],
 )
