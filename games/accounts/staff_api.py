@@ -83,7 +83,7 @@ class BanSerializer(serializers.Serializer):
 
 
 class MergeSerializer(serializers.Serializer):
-    source = CountField(help_text="The id of the account that goes.")
+    source = CountField(help_text="The id of the account that goes.")  # type: ignore[assignment]
 
 
 class RosterQuery(serializers.Serializer):

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import migrations, models
+from django.db.models.functions import Cast
 
 
 def find(apps: Any, schema_editor: Any) -> None:
@@ -15,7 +16,7 @@ def find(apps: Any, schema_editor: Any) -> None:
     members = apps.get_model("accounts", "User").objects.using(database)
     members.filter(is_guest=False, is_staff=False, is_superuser=False, email="").exclude(
         password__startswith="!"
-    ).annotate(key=models.functions.Cast("pk", models.TextField())).exclude(
+    ).annotate(key=Cast("pk", models.TextField())).exclude(
         key__in=listed.exclude(object_id=None).values("object_id")
     ).update(self_registered=True)
 
