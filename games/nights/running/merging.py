@@ -27,7 +27,8 @@ def _merge_attendees(night: Night, source: User, target: User) -> None:
         going.save(update_fields=["user"])
         return
     status = min(going.status, staying.status, key=PRECEDENCE.index)
-    _take_out_of_draft(night, going)
+    for attendee in (going, staying):
+        _take_out_of_draft(night, attendee)
     # A table that both sat at has never played, or the merge would have been refused.
     going.placements.filter(table__placements__attendee=staying).delete()
     Placement.objects.filter(attendee=going).update(attendee=staying)

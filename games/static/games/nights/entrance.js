@@ -75,7 +75,7 @@ export function drawEntrance(night) {
     const canCheckIn = offered === "check_in";
     redraw(part("place"), [sign_up, missed_place, canCheckIn], () => placeCard(night, canCheckIn));
   }
-  if (part("doors")) part("doors").hidden = !outside || !(Date.parse(doors_open_at) > now);
+  part("doors").hidden = !outside || !(Date.parse(doors_open_at) > now);
   part("check-in").hidden = !offered;
   if (!offered) return;
   const [welcome, label] = {

@@ -3,11 +3,13 @@
 import { h, icon } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
 import { announce } from "../js/notify.js";
+import { preference, setPreference } from "../js/prefs.js";
 import { countdown, countdownText } from "./countdown.js";
 import { redraw, send } from "./parts.js";
 import { sharedPhones } from "./waiting.js";
 
 const TICK_MS = 1000;
+const READ = "night-announcement";
 
 /** `answer(body)` posts to `place-request/`. */
 export function placeQuestion({ id, name, number }, answer) {
@@ -47,12 +49,19 @@ export function news(node) {
   node.append(notes, clock.node);
 
   function draw(night) {
-    if (latest && night.announcement && night.announcement !== latest.announcement) {
+    if (latest && night.announcement !== latest.announcement) {
       dismissed.delete(night.announcement);
-      announce(night.announcement);
+      announce(night.announcement ?? "");
     }
+    // An announcement that was read stays away at the next table too.
+    const read = `${night.code} ${night.announcement}`;
+    if (!latest && preference(READ) === read) dismissed.add(night.announcement);
     latest = night;
-    const dismiss = (text) => dismissed.add(text) && draw(latest);
+    const dismiss = (text) => {
+      if (text === night.announcement) setPreference(READ, read);
+      dismissed.add(text);
+      draw(latest);
+    };
     const lines = [
       [night.announcement, "warn night-announcement"],
       ...sharedPhones(night).map((text) => [text, "good"]),

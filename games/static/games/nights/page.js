@@ -22,6 +22,7 @@ import {
   tableCard,
   watchLink,
 } from "./parts.js";
+import { moveTime } from "./times.js";
 import { myStanding, situation } from "./waiting.js";
 
 const DOORS_MS = 1000;
@@ -93,6 +94,8 @@ function draw(latest) {
     facts(night).map((tag) => tag.textContent),
     () => facts(night),
   );
+  moveTime(part("when"), night.starts_at);
+  moveTime(part("doors"), night.doors_open_at);
   drawNews(night);
   drawEntrance(night);
   // A phone that has gone dark would miss the start of its match.

@@ -17,14 +17,25 @@ export function bothTimes(moment, storeZone, { language, readerZone, withDay = t
   });
 }
 
-function localise(node) {
-  const options = { language: document.documentElement.lang, withDay: !("hour" in node.dataset) };
+/** `moved` says that the words from the server no longer hold, also in the store's own zone. */
+function localise(node, moved) {
+  const [moment, timeZone] = [new Date(node.dateTime), node.dataset.zone];
+  const [language, withDay] = [document.documentElement.lang, !("hour" in node.dataset)];
+  const parts = { ...(withDay && DAY), ...HOUR, timeZone, timeZoneName: "short" };
   try {
-    const text = bothTimes(new Date(node.dateTime), node.dataset.zone, options);
-    if (text) node.textContent = text;
+    const text = bothTimes(moment, timeZone, { language, withDay });
+    if (text || moved) node.textContent = text ?? moment.toLocaleString(language, parts);
   } catch {
     // An old browser does not know the newest zones. The store's time names its zone.
   }
 }
 
-for (const node of document.querySelectorAll("time[data-zone]")) localise(node);
+/** Keeps the time inside `parent` true when a host moves it. */
+export function moveTime(parent, iso) {
+  const node = parent.querySelector("time");
+  if (!iso || Date.parse(node.dateTime) === Date.parse(iso)) return;
+  node.dateTime = iso;
+  localise(node, true);
+}
+
+for (const node of document.querySelectorAll("time[data-zone]")) localise(node, false);
