@@ -122,16 +122,16 @@ def all_pages(table, player, owner):
 
 
 @pytest.fixture
-def all_that_shows(api, monkeypatch, settings):
+def all_that_shows(undoable_api, monkeypatch, settings):
     """Plays a seed's match on an empty database, and gives all that the readers could get."""
     settings.THROTTLE = False
 
     def collect(seed, *, pages=True):
         monkeypatch.setattr(services, "new_seed", lambda: seed)
         with transaction.atomic():
-            players = [api.guest(name) for name in NAMES]
+            players = [undoable_api.guest(name) for name in NAMES]
             owner = User.objects.create_superuser("owner", password="correct horse")
-            readers = [players[0], api.anonymous(), api.signed_in_as(owner)]
+            readers = [players[0], undoable_api.anonymous(), undoable_api.signed_in_as(owner)]
             code, texts = seated(players, CARDS, practice=True), []
             for table in play(players, code, seed):
                 texts += ask_everything(players[0], code, table)

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from tests.support.players import ok
+from tests.support.players import ok, seated
 
 numbers = itertools.count()
 
@@ -36,7 +36,7 @@ def test_it_closes_that_persons_sockets_on_every_process(pair, owner, act):
     link = owner.post(f"people/{account['id']}/link/").json()["url"]
     member = one.anonymous()
     member.signed_in(ok(member.post("auth/link/", token=link)))
-    code = member.create()
+    code = seated([one.guest(), member])
     with (
         member.watch(code) as here,
         two.again(member).watch(code) as there,
@@ -47,4 +47,6 @@ def test_it_closes_that_persons_sockets_on_every_process(pair, owner, act):
         assert act(member, owner).is_success
         assert [socket.close_code() for socket in (here, there, lobby)] == [4401] * 3
         owner.do(code, "join")
-        assert bystander.next("update")["events"][0]["type"] == "joined"
+        names = [seat["name"] for seat in owner.table(code)["seats"]]
+        assert len(names) == (2 if act is deactivate else 3)
+        bystander.until(lambda table: [seat["name"] for seat in table["seats"]] == names)

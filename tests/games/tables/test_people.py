@@ -8,7 +8,6 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from games.accounts import signals
 from games.accounts.models import User
 from games.store.models import Store
 from games.store.selectors import current_store
@@ -21,10 +20,6 @@ from tests.support.players import DICE, ok, refusal, seated, started
 @pytest.fixture
 def owner(api):
     return api.member("sal", is_staff=True, is_superuser=True)
-
-
-def account(player):
-    return User.objects.get(pk=player.user["id"])
 
 
 def block(player, code, seat):
@@ -133,7 +128,7 @@ def test_seats_kicks_and_blocks_follow_a_merge(api, owner):
     assert playing in selectors.codes_of(new.user["id"])
     for code in (kicked, cy.create()):
         assert refusal(new.post(f"tables/{code}/join/")) == (403, "kicked")
-    signals.erasing.send(User, user=account(new), name="Erased")
+    ok(new.post("me/erase/"), 204)
     assert not Table.objects.filter(state__contains="Zeb").exists()
     assert not Block.objects.exists()
 

@@ -1,9 +1,16 @@
+from django.db import transaction
+
 from games.accounts import services, signals
 from games.accounts.models import User
 from games.engine import registry
 from games.tables import interventions
 from games.tables.models import Table
 from tests.support.players import DICE, ok, refusal, seated, started
+
+
+def erase(player):
+    with transaction.atomic():
+        signals.erasing.send(User, user=User.objects.get(pk=player.user["id"]), name="Erased")
 
 
 def test_a_new_name_shows_at_open_tables(api):
@@ -22,7 +29,7 @@ def test_erasing_leaves_the_name_at_no_table_and_stalls_none(api):
     )
     gone.do(walked_out, "leave")
     interventions.close(code=closed)
-    signals.erasing.send(User, user=User.objects.get(pk=gone.user["id"]), name="Erased")
+    erase(gone)
     assert not Table.objects.filter(state__contains="Zebedee").exists()
     assert ben.table(playing)["to_act"] == 1
     assert [seat["name"] for seat in ben.table(closed)["seats"]] == ["Erased", "Ben"]
@@ -35,7 +42,7 @@ def test_an_uninstalled_games_tables_harm_no_list_and_can_still_be_erased_from(a
         uninstalled.setattr(registry, "_games", {})
         assert ok(ben.get("tables/"))["results"] == ok(ben.get("me/tables/"))["results"] == []
         assert refusal(ben.get(f"tables/{code}/")) == (404, "not_found")
-        signals.erasing.send(User, user=User.objects.get(pk=gone.user["id"]), name="Erased")
+        erase(gone)
     table = ben.table(code)
     assert (table["game"], table["status"], table["seats"][0]["name"]) == (
         DICE,
