@@ -58,6 +58,7 @@ def test_a_table_with_real_dice_gets_the_solved_answer_and_a_winner(devices):
     page.clock.install()
     page.clock.pause_at("2100-01-01")
     tap(page, "Bust", "Bust")
+    page.clock.resume()
     expect(page.locator("#whose-turn")).to_have_text("Player 1's turn")
     page.get_by_text("Players, rules").click()
     page.get_by_role("textbox", name="Player 1").fill("<b>Ana</b>")
