@@ -85,6 +85,8 @@ def pages() -> list[tuple[str, str, str]]:
         ("Leaderboard", "heavy", "/leaderboard/"),
         ("Leaderboard, this season", "heavy", "/leaderboard/?season=current"),
         ("Leaderboard, from rank 4,900", "heavy", "/leaderboard/?cursor=4900"),
+        ("Admin: the owner's home", "owner", "/admin/"),
+        ("Admin: ratings, search", "owner", "/admin/history/rating/?q=player+4321"),
         ("Admin: all matches", "owner", admin),
         ("Admin: last page", "owner", f"{admin}?p={Match.objects.count() // 25}"),
         ("Admin: filtered", "owner", f"{admin}?game={match.game}&rated__exact=1"),

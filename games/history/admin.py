@@ -22,7 +22,7 @@ from games.history.models import Ledger, Match, Participant, Rating, Season, gam
 from games.history.stats.seasons import ALL_TIME
 from games.history.wire import exports
 from games.history.wire.serializers import DAY_LIMITS
-from games.store.search import FoldedSearch, matching
+from games.store.search import FoldedSearch, fold, matching
 from games.tables import selectors as tables
 from games.web import codes
 from games.web.admin import StrictAdmin
@@ -31,6 +31,7 @@ from games.web.text import clean_text
 # Each void counts its players' careers again.
 MOST_VOIDED_AT_ONCE = 100
 MOST_FOUND = 1_000
+FEW_NAMES = 500
 
 
 class ReadOnlyAdmin(StrictAdmin):
@@ -135,8 +136,15 @@ class MatchAdmin(ReadOnlyAdmin):
         return matches.filter(pk__in=self._with_name(request, matches, typed)), False
 
     def _with_name(self, request: HttpRequest, matches: QuerySet[Match], typed: str) -> list[int]:
-        """No index finds part of a name, so this scans once, and stops when it has enough."""
-        named = Participant.objects.filter(matching(typed, ["name"])).order_by("-match_id")
+        """There are far fewer names than seats, so it first finds the names.
+
+        Where many fit, it is quicker to go through the newest seats until it has enough.
+        """
+        words = fold(typed).split()
+        known = Participant.objects.order_by().values_list("name", flat=True).distinct()
+        names = [name for name in known if all(word in fold(name) for word in words)]
+        fits = Q(name__in=names) if len(names) <= FEW_NAMES else matching(typed, ["name"])
+        named = Participant.objects.filter(fits).order_by("-match_id")
         if matches.query.has_filters():
             named = named.filter(Exists(matches.filter(pk=OuterRef("match_id"))))
         found = list(named.values_list("match_id", flat=True).distinct()[: MOST_FOUND + 1])
@@ -224,11 +232,11 @@ def _in_words(value: Any) -> str:
 
 
 class ListedFilter(admin.SimpleListFilter):
-    title = _("on the leaderboards")
+    title = _("listing")
     parameter_name = "listed"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [("yes", _("Yes")), ("no", _("No"))]
+        return [("yes", _("On the leaderboards")), ("no", _("Taken off"))]
 
     def queryset(self, request: HttpRequest, ratings: QuerySet[Rating]) -> QuerySet[Rating]:
         listed = self.value() == "yes"

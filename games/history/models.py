@@ -166,7 +166,7 @@ class Participant(models.Model):
         ordering = ["match_id", "seat"]
         indexes = [
             models.Index(fields=["user", "match"], name="participant_by_user"),
-            models.Index(fields=["match", "name"], name="participant_names"),
+            models.Index(fields=["name", "match"], name="participant_by_name"),
         ]
         constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_per_seat")]
 

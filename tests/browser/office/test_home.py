@@ -66,11 +66,11 @@ def test_an_owner_runs_the_shop_from_a_phone(devices, new_server):
     check_page(phone, "report")
     phone.get_by_role("button", name="Mark as resolved").click()
     expect(phone.get_by_text("No report is open.")).to_be_visible()
-    phone.get_by_role("link", name="All reports").click()
+    phone.goto("/admin/office/report/")
     check_page(phone, "reports")
 
     phone.goto("/admin/")
     for path in phone.locator(".office-card a").evaluate_all("all => all.map(a => a.href)"):
         assert phone.request.get(path).ok, path
-    phone.get_by_role("link", name="Ratings").click()
+    phone.goto("/admin/history/rating/")
     check_page(phone, "ratings")

@@ -242,11 +242,15 @@ def test_odd_queries(clerk_client, path, status):
     assert clerk_client.get(path).status_code == status
 
 
-def test_staff_search_and_filter(people, clerk_client):
+@pytest.mark.parametrize("few_names", [0, 500])
+def test_staff_search_and_filter(people, clerk_client, monkeypatch, few_names):
+    monkeypatch.setattr("games.history.admin.FEW_NAMES", few_names)
+    people[3].display_name = "Élodie"
     dice, cards = walkover(people[:2]), walkover(people[1:], CARDS, night="BCDFGH")
     for query, expected in [
         ({"q": " aNa "}, [dice]),
         ({"q": "ÁNÄ"}, [dice]),
+        ({"q": "elod"}, [cards]),
         ({"q": "ben"}, [cards, dice]),
         ({"q": dice.table_id.lower()}, [dice]),
         ({"q": "bcd-fgh"}, [cards]),

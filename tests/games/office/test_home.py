@@ -52,3 +52,9 @@ def test_the_home_costs_the_same_however_many_wait_or_have_played(people, clerk_
         return len(made)
 
     assert queries(2) == queries(4)
+
+
+def test_the_lists_of_models_are_still_there_and_an_apps_own_has_no_cards(clerk_client):
+    home, history = (clerk_client.get(path).text for path in ("/admin/", "/admin/history/"))
+    assert ["/admin/history/season/" in page for page in (home, history)] == [True, True]
+    assert ["office-card" in page for page in (home, history)] == [True, False]

@@ -100,10 +100,11 @@ function run(frames, { module, lines }) {
     drawControls();
   }
 
-  function followAddress() {
+  async function followAddress() {
     const version = Number(location.hash.match(/^#v(\d+)$/)?.[1] ?? 0);
     const found = frames.findIndex((frame) => frame.version >= version);
-    seek(found < 0 ? last : found);
+    // The board has its height only once it is drawn.
+    await seek(found < 0 ? last : found);
     if (version) part("replay").scrollIntoView();
   }
 
