@@ -17,7 +17,8 @@ from tests.support.players import ok
 pytestmark = junk.MARKS
 
 SIGN_INS = {"sign_in", "sign_in_as_guest", "sign_in_by_link", "register"}
-SIGN_OUTS = {"sign_out", "revoke_device", "change_password", "become_member"}
+SIGN_OUTS = {"sign_out", "revoke_device", "change_password", "become_member", "erase_me"}
+OPEN_STORE = {"registration_open": True, "chat_enabled": True}
 KINDS = [
     ("waiting", "playing", "finished", "private", "night_table", "draft_table"),
     ("playing_match", "finished_match", "private_match"),
@@ -52,7 +53,7 @@ class Fuzzer:
 
     def round(self, number):
         """The first keeps the table's order, in which nothing is gone before it is needed."""
-        values, labels = dict(self.world.furnish().values), list(self.rows)
+        values, labels = dict(routes.furnished(self.world).values), list(self.rows)
         if number:
             self.random.shuffle(labels)
         for label in labels:
@@ -98,8 +99,10 @@ class Fuzzer:
         return junk.text(self.random).encode(errors="surrogatepass")
 
     def _names_our_people(self, case):
-        ours = {str(person.user["id"]) for person in self.world.people.values() if person.user}
-        return str((case.path_parameters or {}).get("user_id")) in ours
+        return self._is_ours((case.path_parameters or {}).get("user_id"))
+
+    def _is_ours(self, user_id):
+        return any(str(user_id) == str(p.user["id"]) for p in self.world.people.values() if p.user)
 
     def _callers(self, name):
         if name in SIGN_INS:
@@ -112,6 +115,9 @@ class Fuzzer:
 
     def _send(self, case):
         name = case.operation.definition.raw["operationId"]
+        body = case.body if isinstance(case.body, dict) else {}
+        if name == "merge_people" and self._is_ours(body.get("source")):
+            return  # That account would be gone for the rest of the run.
         for person in self._callers(name):
             if name == "revoke_device" and not self.statuses[name]:
                 case.path_parameters = {
@@ -122,6 +128,8 @@ class Fuzzer:
                 session=self.http,
                 headers={"Authorization": f"Bearer {person.token}"},
             )
+            if name == "change_store":
+                ok(self.world.owner.post("store/", door="open", **OPEN_STORE))
             self.statuses[name].append(response.status_code)
             sent = f"{case.method} {response.request.url:.300} {case.body!a:.300}"
             self.faults += [f"{sent}: {each}" for each in breaches(case, response)]
