@@ -18,6 +18,13 @@ from games.tables.commit.sql import Commit
 from games.web import jobs
 from games.web import signals as web
 
+SLOTS = {
+    "office": "admin/config/cards.html",
+    "lobby": "config/moved.html",
+    "night": "config/moved.html",
+    "night_console": "config/stale_posters.html",
+}
+
 _backups = automatic.Schedule()
 
 # In every command, so that the links which it prints have the address that the owner chose.
@@ -56,4 +63,4 @@ def withdraw_name(**kwargs: Any) -> None:
 
 @receiver(web.filling_slot)
 def fill_slot(*, slot: str, **kwargs: Any) -> str | None:
-    return "admin/config/cards.html" if slot == "office" else None
+    return SLOTS.get(slot)

@@ -18,3 +18,8 @@ def upkeep_summary() -> dict[str, Any]:
         "has_backup": bool(automatic.kept()),
         "computer": [joining, *(finding for finding in others if finding.is_problem)],
     }
+
+
+@register.simple_tag
+def stale_posters() -> list[findings.Finding]:
+    return findings.of_posters()

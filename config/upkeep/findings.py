@@ -68,8 +68,8 @@ def of_posters() -> list[Finding]:
         return []
     moved = _(
         "The address has changed, and posters and sign-in codes that show %(former)s are stale. "
-        "Print them again. Phones are signed out at the new address: give each guest a sign-in "
-        "code from the night's console or from People, and they have their account back."
+        "Print them again. Phones are signed out at the new address. To give a guest their account "
+        "back, make them a sign-in link in the night's console or under People."
     )
     return [problem(moved % {"former": former})]
 

@@ -112,7 +112,11 @@ def test_posters_are_stale_from_a_new_address_until_it_returns_or_they_are_repla
     assert move(wlan0="192.168.1.21") == move(wlan0="192.168.1.22") == ["http://192.168.1.20:8000"]
     assert move(wlan0="192.168.1.20") == []
     assert move(wlan0="192.168.1.23")
+    guest = type(owner)()
+    assert "Ask the staff for a sign-in link" in guest.get("/").text
+    assert "Played here before" not in owner.get("/").text
     owner.post("/admin/computer/posters/")
+    assert "Played here before" not in guest.get("/").text
     assert move(wlan0="192.168.1.23") == announced == []
 
 
