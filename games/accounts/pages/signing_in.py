@@ -86,7 +86,7 @@ def link(request: HttpRequest, token: str) -> HttpResponse:
     if request.method != "POST":
         offer = {} if found.lender else _offer(request, found.user)
         context = {"person": found.user, "offer": offer, "lent": found.lender is not None}
-        return render(request, "accounts/link.html", context)
+        return render(request, "accounts/link.html", context | {"ticked": found.from_staff})
     with transaction.atomic():
         user, used = links.redeem(token)
         _switch_to(request, user, vouched=used.from_staff, lent_by=used.lender)

@@ -175,7 +175,7 @@ def add_a_device(ben, tablet):
     assert call_api(tablet, "me/") == call_api(ben, "me/")
     call_api(tablet, "tables/", {"game": DICE})
     tablet.goto("/account/sign-in/")
-    expect(tablet.get_by_label("Bring my matches along")).to_be_checked()
+    expect(tablet.get_by_label("Bring my matches along")).not_to_be_checked()
     check_page(tablet, "offer")
 
 

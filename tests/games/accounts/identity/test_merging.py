@@ -7,6 +7,7 @@ from games.accounts import services, signals
 from games.accounts.access import links
 from games.accounts.identity.pairs import likely_pairs
 from games.accounts.models import Device, User
+from tests.support.forms import inputs_of
 from tests.support.nights import SHORT, bank_early
 from tests.support.players import ok, play_out, refusal, started
 
@@ -88,7 +89,9 @@ def test_a_guest_who_signs_in_is_offered_their_matches(api, person, guest_browse
     match_id = play(api.signed_in_as(browser.user), api.guest("Ben"))
     card = urlsplit(links.issue_link(user=ana, by=person("staff")).url).path
     path = card if way == "card" else "/account/sign-in/"
-    assert "Matches: 1" in browser.get(path).text
+    page = browser.get(path)
+    assert "Matches: 1" in page.text
+    assert ("bring_along" in inputs_of(page)) == (way == "card")
     browser.post(path, LOGIN | ({"bring_along": "on"} if accepts else {}))
     assert browser.get("/api/v1/me/").json()["id"] == ana.pk
     assert matches_of(api.signed_in_as(ana)) == ({match_id} if accepts else set())

@@ -1,12 +1,18 @@
 import re
+from importlib import import_module
 from io import StringIO
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.contrib.admin.models import ADDITION
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.db.backends import utils as cursors
 
 from games.accounts import signals
+from games.accounts.access import audit
 from games.accounts.admin import pages
 from games.accounts.models import User
 from tests.support.players import ok
@@ -178,3 +184,13 @@ def test_a_new_name_is_sent_on_only_for_those_who_have_played(api, import_player
     assert told == ["ana"]
     assert ana.table(code)["seats"][0]["name"] == "Anna"
     assert User.objects.get(username="Ben").display_name == "Benjamin"
+
+
+def test_the_upgrade_finds_those_who_had_registered_themselves(person, import_players):
+    import_players(ROSTER)
+    clerk, added = person("staff"), person("player", "added")
+    audit.log(clerk, [added], "Added.", flag=ADDITION)
+    stranger = person("player", "stranger")
+    migration = import_module("games.accounts.migrations.0005_find_self_registered")
+    migration.find(apps, SimpleNamespace(connection=connection))
+    assert list(User.objects.filter(self_registered=True)) == [stranger]
