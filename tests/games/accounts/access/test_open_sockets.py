@@ -20,5 +20,5 @@ def test_a_merged_phone_comes_back_to_its_seat_and_a_banned_one_does_not(server)
         ok(staff.post(f"{person}/ban/", reason="Rude"))
         assert socket.close_code() == SIGNED_OUT
     with old.socket(f"tables/{code}/") as socket:
-        assert socket.next()["code"] == "banned"
+        assert socket.close_code() == SIGNED_OUT
     assert [seat["name"] for seat in host.table(code)["seats"]] == ["Ben"]
