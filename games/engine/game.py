@@ -134,7 +134,7 @@ class Game(ABC, Generic[OptionsT, StateT]):
         return None
 
     def is_beaten(self, state: StateT, seat: int) -> bool:
-        """Whether the match goes on without this seat. Its player can then go without forfeit."""
+        """Whether the match goes on without this seat, which all are shown. It cannot forfeit."""
         return False
 
     def seating_problem(self, options: OptionsT, players: int) -> str | None:

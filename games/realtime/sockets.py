@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 CLOSE_CODES = {
     401: messages.SIGNED_OUT,
+    403: messages.SIGNED_OUT,
     404: messages.NOT_FOUND,
     429: messages.OVER_LIMIT,
 }

@@ -125,6 +125,8 @@ def all_pages(table, player, owner):
 def all_that_shows(undoable_api, monkeypatch, settings):
     """Plays a seed's match on an empty database, and gives all that the readers could get."""
     settings.THROTTLE = False
+    # Everyone gets the same avatar, where it would be drawn by chance.
+    monkeypatch.setattr("games.accounts.models.AVATARS", 1)
 
     def collect(seed, *, pages=True):
         monkeypatch.setattr(services, "new_seed", lambda: seed)
