@@ -91,7 +91,7 @@ def _correct(match: Any, players: list[Any], parts: list[outcomes.Part]) -> list
     teams = None if players[0].team is None else [player.team for player in players]
     ranks = [player.rank for player in players] if match.status == "finished" else None
     if ranks and teams:
-        ranks = rank([-each for each in ranks], teams)
+        ranks = list(rank([-each for each in ranks], teams))
     finishes, wrong = outcomes.decide(ranks, parts, teams), []
     for player, part, finish in zip(players, parts, finishes, strict=True):
         stored = [getattr(player, field) for field in CORRECTED]

@@ -8,11 +8,13 @@ from games.history import receivers, services
 from games.history.models import Participant, RatingLine, Unlisting, Witness
 from games.history.stats import ledger
 from tests.games.history.matches import at_noon, figures, start, walkover
-from tests.support.players import CARDS
+from tests.support.players import CARDS, ok
 
 
 @pytest.mark.parametrize("counted_first", [True, False])
-def test_after_a_merge_all_is_as_if_one_account_had_played(people, monkeypatch, counted_first):
+def test_after_a_merge_all_is_as_if_one_account_had_played(
+    people, api, clerk, monkeypatch, counted_first
+):
     monkeypatch.setattr(ledger, "BATCH", 5)
     source, twins = (
         create_guest(display_name="Ana 2"),
@@ -29,7 +31,7 @@ def test_after_a_merge_all_is_as_if_one_account_had_played(people, monkeypatch, 
     if counted_first:
         assert figures(people) != figures(twins)
 
-    signals.merging.send(None, source=source, target=people[0])
+    ok(api.signed_in_as(clerk).post(f"people/{people[0].pk}/merge/", source=source.pk))
     assert figures(people) == figures(twins)
     assert figures([source]) == [([], [])]
     assert not Participant.objects.filter(name="Ana 2").exists()
