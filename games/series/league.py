@@ -14,6 +14,7 @@ from games.nights import selectors as nights
 from games.nights.models import Adjustment, Attendee, Night
 from games.series import scoring
 from games.series.models import Series
+from games.web import letters
 from games.web.text import distinct_name
 
 REMEMBERED_NIGHTS = 400
@@ -64,11 +65,14 @@ def _attendances(series: Series) -> QuerySet[Attendee]:
 
 def _names(series: Series) -> dict[int, str]:
     people = User.objects.filter(pk__in=_attendances(series).values("user_id")).order_by("pk")
-    names, alike = {}, defaultdict(list)
+    names = {}
+    # By look, so that a name is held against its namesakes only and not against everyone.
+    alike: defaultdict[str, list[str]] = defaultdict(list)
     for user_id, wanted in people.values_list("pk", "display_name"):
-        namesakes = alike[wanted.casefold()]
-        names[user_id] = distinct_name(wanted, beside=namesakes) if namesakes else wanted
-        namesakes.append(names[user_id])
+        looks = letters.looks(wanted)
+        names[user_id] = distinct_name(wanted, beside=[n for look in looks for n in alike[look]])
+        for look in looks | letters.looks(names[user_id]):
+            alike[look].append(names[user_id])
     return names
 
 

@@ -125,22 +125,9 @@ def _apply(series: Series, before: Series, by: User | None, now: datetime) -> No
 
 
 def _revise_nights(series: Series, before: Series, by: User | None, now: datetime) -> None:
-    """A night whose day is still in the series keeps it. The others take the free days in order."""
     to_come = selectors.upcoming(now).filter(began_at=None, starts_at__gt=now)
     own = list(series.occurrences.filter(night__in=to_come).select_related("night"))
-    settled = set(series.occurrences.exclude(night__in=to_come).values_list("day", flat=True))
-    # A night that a host has put off may have a day that is past.
-    earliest = min([now, *(before.start_on(each.day) - timedelta(seconds=1) for each in own)])
-    held = {each.day for each in own if before.start_on(each.day) <= now}
-    possible = (
-        day
-        for day in _days(series, earliest)
-        if day not in settled and (day in held or series.start_on(day) > now)
-    )
-    days = list(islice(possible, len(own)))
-    free = iter(sorted(set(days) - {each.day for each in own}))
-    for each in own:
-        day = each.day if each.day in days else next(free, None)
+    for each, day in zip(own, list(_new_days(series, before, own, now)), strict=True):
         with locked(each.night.code, even_if_ended=True) as night:
             if night.began_at or (night.ended_at and not night.cancelled):
                 continue
@@ -151,6 +138,24 @@ def _revise_nights(series: Series, before: Series, by: User | None, now: datetim
                 nights.cancel(night, by, reason=_("The series ends before this night."))
                 each.delete()
             publish(night)
+
+
+def _new_days(
+    series: Series, before: Series, own: list[Occurrence], now: datetime
+) -> Iterator[date | None]:
+    """A night keeps its day if the series still meets then. Others take the free days in order."""
+    last = max((each.day for each in own), default=series.first_day)
+    meets = set(repeats.days(series.first_day, series.repeat, min(last, series.until or last)))
+    free = _free_days(series, now)
+    for each in own:
+        # A host may have put a night off beyond its own day, but a change puts none in the past.
+        was_past, is_past = (version.start_on(each.day) <= now for version in (before, series))
+        if each.day in meets and (was_past or not is_past):
+            yield each.day
+        elif each.night.cancelled and series.until and each.day > series.until:
+            yield None
+        else:
+            yield next(free, None)
 
 
 def _changes(night: Night, series: Series, before: Series, was: date, day: date) -> dict[str, Any]:

@@ -79,7 +79,8 @@ def start_round(night: Night, now: datetime) -> None:
             if problem.code != "no_standings":
                 raise
             # Every earlier match was void or abandoned, so there are no leaders for a final.
-            rounds.seat_round(night, None, **choices | {"finalists": None})
+            choices["finalists"] = None
+            rounds.seat_round(night, None, **choices)
     count_round(night, now)
 
 

@@ -13,7 +13,7 @@ def people(api, clock):
 
 @pytest.fixture
 def play(clock, people):
-    """Holds the next night: one match, in which each moves and then the losers give up."""
+    """Holds the next night: one match, which the first of these people wins."""
 
     def play(season, *order, signed_up=()):
         night = season.night()
@@ -21,10 +21,7 @@ def play(clock, people):
             ok(people[name].post(f"nights/{night.code}/sign-up/"))
         clock.go_to(season.schedule("starts_at")[0])
         night.new_guest = people.get
-        (night.table,) = night.arrive(*order).round(options={"goal": 30})
-        table = night.host.table(night.table)
-        while table["view"]["round"] < 2:
-            table = people[table["seats"][table["to_act"]]["name"]].move(night.table)
+        (night.table,) = night.arrive(*order).round()
         night.finish(night.table, order)
         night.act("end")
         return night

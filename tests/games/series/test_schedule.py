@@ -183,6 +183,7 @@ def test_an_earlier_last_day_cancels_nights_and_a_later_one_brings_them_back(api
     season.night(5).act("cancel", reason="Stocktaking")
     season.edit(until="2031-02-28")
     assert season.schedule("cancelled") == [False] * 2 + [True] * 6
+    season.edit(until="2031-03-07")
     season.edit(until=None)
     assert season.schedule("code") == codes
     assert season.schedule("cancelled") == [False] * 5 + [True] + [False] * 2

@@ -78,7 +78,7 @@ def test_a_season_runs_itself_and_its_league_equals_the_match_history(
 ):
     settings.THROTTLE = False
     random = Random(14)
-    people = [api.guest(f"Player {letter}") for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"]
+    people = api.guests(24)
     season = new_season(until="2031-04-11", best_nights=BEST_NIGHTS, plan=PLAN)
     acts_of_the_owner = Act.objects.exclude(by=None).count()
 

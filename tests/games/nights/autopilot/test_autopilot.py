@@ -41,11 +41,7 @@ def progress(night):
 
 def finish_round(night):
     for table in night.seen_by()["tables"]:
-        night.people[table["seats"][night.host.table(table["code"])["to_act"]]["name"]].move(
-            table["code"], lambda moves: moves[0]
-        )
-        if night.host.table(table["code"])["status"] == "playing":
-            night.finish(table["code"])
+        night.rank(table["code"])
 
 
 def test_a_night_runs_from_its_start_to_its_podium(planned, clock):
