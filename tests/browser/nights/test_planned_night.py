@@ -16,6 +16,11 @@ from tests.support.night_pages import (
 from tests.support.nights import Evening
 from tests.support.players import DICE, ok
 
+REFUSED_SOCKETS = """
+const Real = WebSocket;
+window.WebSocket = function (url) { return new Real(url.replace("/ws/v1/", "/nowhere/")); };
+"""
+
 
 def in_minutes(minutes):
     return (datetime.now(UTC) + timedelta(minutes=minutes)).isoformat()
@@ -100,6 +105,16 @@ def test_from_the_waiting_list_to_the_prize(devices, server, helper):
     expect(ana.locator("#podium")).to_contain_text("Prize: A box of dice")
     expect(ana.locator("#adjustments")).to_have_text("Ana +15 Taught a newcomer")
     check_page(ana, "night-prize")
+
+
+def test_a_phone_whose_sockets_are_refused_still_hears_of_the_night(devices, server, helper):
+    devices.allow("WebSocket")
+    night, phone = Evening(helper, server.guest, listed=False), devices.phone()
+    phone.add_init_script(REFUSED_SOCKETS)
+    check_in(phone, night.code, "Ana")
+    night.act("announce", text="Pizza is here")
+    expect(phone.locator(".night-announcement")).to_have_text("Pizza is here")
+    night.act("end")
 
 
 def test_ana_in_a_second_browser_gets_her_own_place(devices, server, helper):

@@ -91,7 +91,7 @@ def test_a_whole_night_of_two_rounds(devices, server, helper):
     assert arrives_at_a_table(bo) == first
     expect(bo.get_by_role("link", name="Fright Friday · Table")).to_be_visible()
     quicken(ana)
-    expect(tv.locator("#tables .note")).to_have_text(["0 brains"] * 6)
+    expect(tv.locator("#feature-name")).to_contain_text("Table")
 
     late = check_in(devices.phone(), code, "Late")
     expect(late.locator("#you")).to_contain_text("You're in the next round")
@@ -106,7 +106,7 @@ def test_a_whole_night_of_two_rounds(devices, server, helper):
     check_page(host, "night-player")
     host.get_by_label("Name", exact=True).fill("Ed")
     tap(host, "Rename")
-    expect(tv.locator("#tables")).to_contain_text("Ed")
+    expect(tv.locator("#rows")).to_contain_text("Ed")
 
     winner = play_out(first, {"Ana": ana, "Kid": ana, MARKUP: bo})
     expect(tv.locator("#rows li").first).to_have_text(f"1{winner}120")

@@ -62,7 +62,7 @@ PAGES = routes(
     (
         "POST n/{night}/",
         anyone(302) | {"unadmitted": AT_THE_DOOR},
-        {"name": "Zed", "family": "Addams"},
+        {"name": "Zed", "rename": "on", "family": "Addams"},
     ),
     ("GET n/{night}/me/", anyone()),
     ("GET n/{night}/poster/", anyone()),

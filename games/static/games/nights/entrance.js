@@ -2,9 +2,9 @@
 
 import { h, mascot } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
-import { announce, confirmDialog } from "../js/notify.js";
+import { announce } from "../js/notify.js";
 import { serverNow } from "../js/socket.js";
-import { part, redraw, send } from "./parts.js";
+import { part, redraw } from "./parts.js";
 
 let announced = null;
 
@@ -49,20 +49,8 @@ function placeCard(night, canCheckIn) {
   const { mood, title, text } = place(night, canCheckIn);
   if (announced && announced !== title) announce(title);
   announced = title;
-  const label = gettext("Withdraw");
-  const withdraw = async () =>
-    (await confirmDialog(gettext("Take your name off the list?"), label)) &&
-    send(night.code, "withdraw");
-  return [
-    h(
-      "div",
-      { class: "page-intro" },
-      mascot(mood),
-      h("div", {}, h("h2", {}, title), h("p", {}, text)),
-    ),
-    night.sign_up &&
-      h("button", { class: "button", "data-key": "withdraw", onclick: withdraw }, label),
-  ];
+  const words = h("div", {}, h("h2", {}, title), h("p", {}, text));
+  return h("div", { class: "page-intro" }, mascot(mood), words);
 }
 
 export function drawEntrance(night) {
@@ -76,6 +64,7 @@ export function drawEntrance(night) {
     redraw(part("place"), [sign_up, missed_place, canCheckIn], () => placeCard(night, canCheckIn));
   }
   part("doors").hidden = !outside || !(Date.parse(doors_open_at) > now);
+  part("withdraw").hidden = !outside || !sign_up;
   part("check-in").hidden = !offered;
   if (!offered) return;
   const [welcome, label] = {
@@ -86,6 +75,7 @@ export function drawEntrance(night) {
   redraw(part("welcome"), welcome, () => welcome);
   redraw(part("enter"), label, () => label);
   part("enter").value = offered === "check_in" ? "check_in" : "sign_up";
+  part("introduction").hidden = !!sign_up || missed_place;
   part("family").hidden = offered !== "check_in";
   const [full, early] = [isFull(night), !hasBegun(night, now)];
   const later = full ? gettext("Join the waiting list") : gettext("Not here yet: keep me a place");

@@ -1,14 +1,38 @@
 // A night's socket, and the way from it to a player's table.
 
+import { get } from "../js/api.js";
 import { preference, setPreference } from "../js/prefs.js";
 import { LiveSocket, showConnection } from "../js/socket.js";
 
-/** Calls `onNight(night, live)` now and after every change. `quiet` leaves the banner to others. */
+const POLL_MS = 3000;
+
+/**
+ * Calls `onNight(night, live)` now and after every change. `quiet` leaves the banner to others.
+ * Where no socket can be opened it asks again and again, and `live` is empty.
+ */
 export function watchNight(code, onNight, { query = "", quiet = false } = {}) {
-  return new LiveSocket(`/ws/v1/nights/${code}/${query}`, {
+  let polled = null;
+  let asking = false;
+  const socket = new LiveSocket(`/ws/v1/nights/${code}/${query}`, {
     onMessage: (message) => message.type === "night" && onNight(message.night, message.live),
-    onStatus: (status, closeCode) => quiet || showConnection(status, closeCode),
+    onStatus(status, closeCode) {
+      if (status === "blocked") poll();
+      if (!quiet) showConnection(status === "blocked" ? "live" : status, closeCode);
+    },
   });
+
+  async function poll() {
+    if (socket.status !== "blocked" || asking) return;
+    asking = true;
+    const night = await get(`nights/${code}/`).catch(() => null);
+    asking = false;
+    if (!night || socket.status === "live" || JSON.stringify(night) === polled) return;
+    polled = JSON.stringify(night);
+    onNight(night, []);
+  }
+
+  setInterval(poll, POLL_MS);
+  return socket;
 }
 
 export const myTable = (night) => night.tables.find(({ code }) => code === night.your_table);

@@ -124,6 +124,11 @@ part("leave").addEventListener("click", async () => {
   if (await confirmDialog(question, gettext("Check out"))) send(night.code, "check-out");
 });
 
+part("withdraw").addEventListener("click", async () => {
+  const question = gettext("Take your name off the list?");
+  if (await confirmDialog(question, gettext("Withdraw"))) send(night.code, "withdraw");
+});
+
 setServerTime(pageData("now"));
 setInterval(() => drawEntrance(night), DOORS_MS);
 draw(night);
