@@ -177,6 +177,16 @@ def test_the_host_shares_the_link_and_chooses_partners_on_plain_http(devices, se
     expect(host.locator("#status")).to_be_visible()
     expect(host.locator("video")).to_have_js_property("videoWidth", 2)
     expect(host.locator("video")).to_have_js_property("paused", False)
+    expect(host.locator("video")).to_have_js_property("muted", True)
+    host.evaluate(
+        "void Object.defineProperty(navigator, 'vendor', {value: 'Apple Computer, Inc.'})"
+    )
+    host.locator(".status-text").tap()
+    expect(host.locator("video")).to_have_js_property("muted", False)
+    expect(host.locator("video")).to_have_js_property("paused", False)
+    assert host.locator("video").evaluate("(video) => video.srcObject.getAudioTracks().length") == 1
+    host.get_by_role("button", name="Mute").tap()
+    expect(host.locator("video")).to_have_js_property("muted", True)
     for guest in guests:
         guest.do(code, "leave")
     expect(host.get_by_role("heading", name="Wolfeschlegels and Dev win!")).to_be_visible()

@@ -1,7 +1,8 @@
-// Keeps the screen on. Plain HTTP has no wake lock, but Chromium and WebKit also stay awake while
-// a media stream plays on screen, however small and silent it is.
+// Keeps the screen on. Plain HTTP has no wake lock, but Chromium also stays awake while a media
+// stream plays on screen, however small. WebKit does so only if it has a sound track, unmuted.
 
 import { h } from "./dom.js";
+import { isMuted, silentTrack } from "./sound.js";
 
 const FRAME_MS = 10_000;
 
@@ -22,11 +23,20 @@ function tinyVideo() {
   return document.body.appendChild(node);
 }
 
+/** It can interrupt the player's own music, so the Mute button turns it off. */
+function addSilence() {
+  const stream = video.srcObject;
+  const track = !stream.getAudioTracks().length && !isMuted() && silentTrack();
+  if (track) video.srcObject = new MediaStream([...stream.getTracks(), track]);
+  video.muted = isMuted() || !video.srcObject.getAudioTracks().length;
+}
+
 async function hold() {
   if (!wanted || document.hidden) return;
   try {
     if (!("wakeLock" in navigator)) {
       video ??= tinyVideo();
+      if (navigator.vendor.startsWith("Apple")) addSilence();
       await video.play();
     } else if (!lock) {
       lock = navigator.wakeLock.request("screen");

@@ -43,6 +43,9 @@ for (const gesture of ["click", "keydown"]) {
 
 export const isMuted = () => preference("muted", false);
 
+/** A sound track with nothing on it. There is none before the first tap. */
+export const silentTrack = () => audio?.createMediaStreamDestination().stream.getAudioTracks()[0];
+
 function hiss(length) {
   const buffer = audio.createBuffer(1, Math.ceil(audio.sampleRate * length), audio.sampleRate);
   const samples = buffer.getChannelData(0);
