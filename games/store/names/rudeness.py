@@ -20,6 +20,8 @@ _SIGNS_AS_LETTERS = [
     str.maketrans("013457@$!|+", "oieastasiit"),
     str.maketrans("013457@$!|+v", "oleastasiltu"),
 ]
+# A closing mark, and numbers as in "Ana 55", "P15" and "Bot455".
+_NO_LETTERS = re.compile(r"!+(?!\w)|(?<!\S)\w?\d{2,}(?!\S)|\d{3,}(?!\S)")
 _WORD = re.compile(r"(?:[^\W\d_]|\*)+")
 
 
@@ -94,8 +96,7 @@ def _entries(listed: str) -> list[str]:
 
 def _readings(text: str) -> Iterator[list[str]]:
     """The words, with digits and signs read as letters or not, and s p a c e d ones whole."""
-    # A sign that ends a word is punctuation, and a number by itself is a number.
-    lettered = re.sub(r"!+(?!\w)|(?<![^\s])\d{2,}(?![^\s])", " ", text)
+    lettered = _NO_LETTERS.sub(" ", text)
     for reading in {text, *(lettered.translate(signs) for signs in _SIGNS_AS_LETTERS)}:
         runs = groupby(_WORD.findall(reading), key=lambda word: len(word) == 1)
         yield [word for spaced, run in runs for word in (["".join(run)] if spaced else run)]

@@ -20,7 +20,7 @@ CONTACTS = """
 IMPOSTORS = "Sal (owner),Sal [STAFF],Admin,adm1n,Sal_owner,Sal (host),Sal ✓,Dueña Sal,Sаl,ΑΝΑ Βob"
 FINE = """
     Scunthorpe,Dick Grayson,Dick Van Dyke,Nguyễn,Cassandra,Matsushita,Kshitij,Hancock,Analía,
-    Sussex,Penistone,Uranus,Dildora,
+    Sussex,Penistone,Uranus,P15,Bot455,Dildora,
     Assunta,Concha,Kike,Ana L,Cono Sur,Computadora,Player 1,Player 455,R2-D2,Host,Ana 2014,
     Анна,Σοφία,李小龙,O'Neil,J. R. R.,Işık,Zombie Killer,xXSlayerXx,Dr. Who,🧟‍♀️,@SUM(1+1),Badminton
 """
