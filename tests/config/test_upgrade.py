@@ -59,6 +59,7 @@ def test_an_older_releases_backup_is_restored_after_an_upgrade(real_parts, tmp_p
     migrations.mkdir(parents=True)
     (migrations.parent / "__init__.py").touch()
     (migrations / "__init__.py").touch()
+    (migrations.parent / "models.py").touch()
     (migrations / "0001_initial.py").write_text(FIRST)
     with_shelf = {"PYTHONPATH": tmp_path, "GAMENIGHT_EXTRA_GAMES": "shelf"}
     old = Server(tmp_path / "old", GAMENIGHT_BACKUPS="on", **with_shelf)
