@@ -27,6 +27,7 @@ from games.web.problems import Problem
 
 NIGHTS_LISTED, LEAGUES_LISTED, ADJUSTMENTS_LISTED, LAPSED_LISTED = 200, 30, 100, 200
 SERIES_PER_PAGE, ROWS_PER_PAGE = 20, 200
+PODIUM_PLACES = 3
 
 
 @require_safe
@@ -151,7 +152,8 @@ def podium(table: league.League) -> list[snapshots.LeagueStanding]:
     """Empty until the series is over."""
     if not selectors.is_over(table.series):
         return []
-    return [snapshots.standing(table, entry) for entry in table.entries if entry.rank <= 3]
+    top = [entry for entry in table.entries if entry.rank <= PODIUM_PLACES and entry.points > 0]
+    return [snapshots.standing(table, entry) for entry in top]
 
 
 def _feed(request: HttpRequest, path: str) -> dict[str, str]:

@@ -18,7 +18,7 @@ from games.series.services import DOORS_BEFORE
 from games.series.wire import snapshots
 
 PODIUM_STAYS = timedelta(minutes=15)
-ROWS, ROWS_UNDER_PODIUM, PLAIN_ROWS = 24, 8, 12
+ROWS, ROWS_BESIDE_PODIUM, PLAIN_ROWS = 24, 16, 12
 
 
 @never_cache
@@ -49,7 +49,7 @@ def _night_on_air(series: Series) -> Night | None:
 def _show_league(request: HttpRequest, series: Series) -> HttpResponse:
     table, plain = league.league(series), "plain" in request.GET
     podium = pages.podium(table)
-    most = PLAIN_ROWS if plain else ROWS_UNDER_PODIUM if podium else ROWS
+    most = PLAIN_ROWS if plain else ROWS_BESIDE_PODIUM if podium else ROWS
     context = {
         **pages.invitation(series),
         "rows": night_tv.sheet(snapshots.standings(table), most),

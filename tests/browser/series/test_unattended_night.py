@@ -15,7 +15,7 @@ PLAN = {
         {"game": DICE, "minutes": 10, "options": {"goal": 20}},
         {"game": CARDS, "minutes": 10, "finalists": 4},
     ],
-    "break_seconds": 4,
+    "break_seconds": 8,
 }
 
 
