@@ -20,8 +20,6 @@ from tests.robustness.world import ROLES, STANDINGS, undone
 from tests.support.players import ok
 from tests.support.server import ROOT
 
-pytestmark = pytest.mark.xdist_group("robustness")
-
 EVERY_ROW = [*routes.API, *routes.PAGES, *routes.ADMIN]
 
 
@@ -80,26 +78,45 @@ def outcome(response):
     return response.status_code
 
 
-def test_each_role_gets_what_the_table_says_and_the_schema_promises(world, settings):
-    settings.METRICS_TOKEN = "only Prometheus has it"
-    schema = schemathesis.openapi.from_dict(ok(world.owner.get("schema/")))
-    unseen = {each.ok().label for each in schema.get_all_operations()}
-    wrong = []
+def tried(world, rows, wrong):
+    """Yields (row, response) where a role got what the table says. The rest is added to `wrong`."""
     world.add_standings()
-    for row in EVERY_ROW:
-        address, _ = row.filled(world.values)
-        operation = schema.find_operation_by_path(row.method, address)
+    for row in rows:
         for role in (*ROLES, *STANDINGS):
             with undone():
                 response = row.ask(world.people[role], world.values)
-            if outcome(response) != (expected := row.outcome_for(role)):
+            if outcome(response) == (expected := row.outcome_for(role)):
+                yield row, response
+            else:
                 wrong.append(f"{row} as {role}: {outcome(response)}, not {expected}")
-            elif operation:
-                case = operation.Case(path_parameters=path_values(operation, address))
-                wrong += [f"{row}: {each}" for each in breaches(case, response)]
-                unseen -= {operation.label} if response.is_success else set()
+
+
+@pytest.mark.slow
+def test_each_role_gets_what_the_table_says_and_the_schema_promises(world):
+    schema = schemathesis.openapi.from_dict(ok(world.owner.get("schema/")))
+    unseen = {each.ok().label for each in schema.get_all_operations()}
+    wrong, checked = [], set()
+    for row, response in tried(world, routes.API, wrong):
+        address = urlsplit(row.filled(world.values)[0]).path
+        answer = (row.method, address, response.status_code, response.content)
+        if answer in checked:
+            continue
+        checked.add(answer)
+        if operation := schema.find_operation_by_path(row.method, address):
+            case = operation.Case(path_parameters=path_values(operation, address))
+            wrong += [f"{row}: {each}" for each in breaches(case, response)]
+            unseen -= {operation.label} if response.is_success else set()
     assert not wrong, "\n".join(wrong)
     assert not unseen
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rows", [routes.PAGES, routes.ADMIN], ids=["site", "admin"])
+def test_each_role_gets_what_the_table_says_on_pages(world, settings, rows):
+    settings.METRICS_TOKEN = "only Prometheus has it"
+    wrong = []
+    assert list(tried(world, rows, wrong))
+    assert not wrong, "\n".join(wrong)
 
 
 def documented_abilities():
@@ -127,6 +144,7 @@ def test_the_table_in_the_docs_says_the_same():
         assert documented == allowed, route
 
 
+@pytest.mark.xdist_group("robustness")
 @pytest.mark.parametrize("proof", ["token", "cookie"])
 def test_each_role_gets_what_the_table_says_on_sockets(served_world, proof):
     world = served_world
