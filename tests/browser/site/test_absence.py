@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import (
+    call_api,
     check_page,
     check_small_phones,
     check_tv,
@@ -10,7 +11,7 @@ from tests.support.browser import (
     sit_down,
     wait_for_table,
 )
-from tests.support.players import DICE
+from tests.support.players import DICE, ok
 
 
 def test_the_others_go_on_without_someone_who_is_away(devices, new_server):
@@ -50,3 +51,8 @@ def test_the_others_go_on_without_someone_who_is_away(devices, new_server):
     expect(tv.locator("#log")).to_contain_text("The match goes on without Benedetta Ross.")
     ben.goto(f"/t/{code}/")
     expect(ben.locator("#homecoming")).to_contain_text("the others went on without you")
+
+    devices.allow("status of 403")
+    banned = call_api(ana, "me/")["id"]
+    ok(shop.owner().post(f"people/{banned}/ban/", reason="Threw the dice"))
+    expect(ana.get_by_text("Threw the dice")).to_be_visible()

@@ -163,7 +163,7 @@ def test_the_host_shares_the_link_and_chooses_partners_on_plain_http(devices, se
     host.get_by_role("dialog").get_by_role("button", name="Report").tap()
     host.get_by_label("What is wrong?").fill("Rude messages")
     check_page(host, "report")
-    host.get_by_role("dialog").get_by_role("button", name="Send").tap()
+    host.get_by_label("What is wrong?").press("Enter")
     expect(host.locator("#toasts")).to_contain_text("The staff will look at it")
     host.get_by_role("button", name="Report or block Cleo").tap()
     host.get_by_role("dialog").get_by_role("button", name="Block").tap()
@@ -218,8 +218,13 @@ def test_a_full_table_of_long_names_fits_the_tv(devices, server):
     for player in players[1:11]:
         player.do(code, "join")
     tv = devices.tv()
+    tv.clock.install()
     tv.goto(f"/t/{code}/tv/")
     expect(tv.locator("#seats")).to_contain_text("1 free seat")
+    # A QR code that is no longer the server's is replaced within a minute.
+    tv.locator("#invite .qr").evaluate("(qr) => qr.classList.add('stale')")
+    tv.clock.fast_forward(60_000)
+    expect(tv.locator("#invite .qr:not(.stale)")).to_be_visible()
     check_tv(tv, "tv-crowded-room")
     players[11].do(code, "join")
     wait_for_table(tv, players[0].do(code, "start", first_seat=0)["version"])

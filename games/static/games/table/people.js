@@ -9,13 +9,19 @@ import { part } from "./live.js";
 const REASON_LENGTH = 500;
 
 async function report({ seat, name }, link) {
-  const reason = h("textarea", { required: true, maxlength: REASON_LENGTH, rows: 3 });
+  const reason = h("input", { required: true, maxlength: REASON_LENGTH, autocomplete: "off" });
   const field = h(
     "label",
     { class: "field" },
     gettext("What is wrong? Only staff see this."),
     reason,
   );
+  // Enter would press the dialog's first button, which is Cancel.
+  reason.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    reason.form.querySelector("[value=send]").click();
+  });
   const title = interpolate(gettext("Report %(name)s"), { name });
   // After a refusal the dialog comes back, with what was typed.
   while (await ask(title, [{ value: "send", label: gettext("Send") }], field)) {
