@@ -13,6 +13,12 @@ from tests.robustness.routes.rows import (
 )
 from tests.support.players import DICE
 
+
+def furnish(world):
+    """Blocking one of the world's own people would keep them from its next tables."""
+    world.values["strangers"] = world.anonymous().as_guest("Stranger").create()
+
+
 API = routes(
     "/api/v1/",
     ("GET games/", anyone()),
@@ -23,17 +29,16 @@ API = routes(
     ("GET tables/{private}/", anyone()),
     ("GET tables/{finished}/events/", anyone()),
     ("GET tables/{playing}/hint/", TO_ACT),
+    ("POST tables/{waiting}/edit/", TABLE_HOST, {"turn_seconds": 60, "order": [0, 1]}),
     ("POST tables/{waiting}/join/", signed_in()),
-    ("POST tables/{waiting}/edit/", TABLE_HOST, {"turn_seconds": 60, "order": [1, 0]}),
     (
         "POST tables/{playing}/claim/",
         only(PLAYERS, "still_here", others="not_seated"),
         {"how": "forfeit"},
     ),
-    ("POST tables/{playing}/block/", signed_in(204) | {"host": "invalid"}, {"seat": 0}),
+    ("POST tables/{strangers}/block/", signed_in(204), {"seat": 0}),
     ("GET me/blocks/", signed_in()),
     ("POST me/blocks/1/undo/", signed_in(204)),
-    ("POST me/tables/clear/", signed_in(204)),
     (f"POST games/{DICE}/quick-match/", signed_in()),
     ("POST tables/{playing}/return/", AT_TABLE),
     ("POST tables/{waiting}/companions/", AT_TABLE, {"name": "Zed"}),
@@ -50,6 +55,7 @@ API = routes(
     ("POST tables/{playing}/reactions/", anyone(204), {"reaction": "haha"}),
     ("POST tables/{playing}/chat/", signed_in(204), {"text": "Hello"}),
     ("POST tables/{waiting}/leave/", signed_in()),
+    ("POST me/tables/clear/", signed_in(204)),
 )
 
 ADMIN = routes(
