@@ -1,4 +1,5 @@
 // What a player can see of a page. browser.py runs this inside the page.
+// biome-ignore-all lint/correctness/noUnusedVariables: browser.py calls these functions.
 
 const CONTROLS = "a[href], button, input, select, textarea, summary";
 // Edges may touch by this many pixels: a line of text is taller than its letters.
