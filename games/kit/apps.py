@@ -5,7 +5,7 @@ from games.engine import registry
 from games.kit import packages
 
 # A package with one of these is a Django app, which may have been listed for another purpose.
-APP_MODULES = ("apps", "management", "models", "receivers", "urls")
+APP_MODULES = ("apps", "management", "migrations", "models", "receivers", "urls")
 
 
 class KitConfig(AppConfig):

@@ -4,7 +4,7 @@ from tests.support.players import CARDS, DICE, ok, seated, started
 
 PASSWORD = "correct horse"
 # What changes while the data does not.
-FLEETING = {"now", "present", "seen_at"}
+FLEETING = {"away_since", "claim", "now", "present", "seen_at"}
 
 
 def fill(server, owner):

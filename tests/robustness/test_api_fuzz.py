@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import count
 from random import Random
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 import requests
@@ -47,7 +48,8 @@ class Fuzzer:
         self.schema.config.generation.update(with_security_parameters=False)
         self.rows = {}
         for row in routes.API:
-            if found := self.schema.find_operation_by_path(row.method, row.filled(world.values)[0]):
+            path = urlsplit(row.filled(world.values)[0]).path
+            if found := self.schema.find_operation_by_path(row.method, path):
                 self.rows.setdefault(found.label, (found, row))
         self.cases = {label: self._generate(found) for label, (found, _) in self.rows.items()}
 
@@ -64,9 +66,10 @@ class Fuzzer:
                     for kind in KINDS
                     for name in kind
                 }
-            path, body = row.filled(values)
-            real = path_values(operation, path)
-            for case in self._own_cases(operation, real, body):
+            address, body = row.filled(values)
+            real = path_values(operation, urlsplit(address).path)
+            query = dict(parse_qsl(urlsplit(address).query))
+            for case in self._own_cases(operation, real, query, body):
                 self._send(case)
             for case in self.cases[label][number :: junk.ROUNDS]:
                 if self.random.random() < 0.8 or self._names_our_people(case):
@@ -81,10 +84,10 @@ class Fuzzer:
         # The first example is always the emptiest.
         return [case for mode in GenerationMode for case in generated(operation, mode, amount)[1:]]
 
-    def _own_cases(self, operation, real, body):
+    def _own_cases(self, operation, real, query, body):
         """What no schema leads to: a request that fits the state, and others that nearly do."""
         valid = {"path_parameters": real} | ({} if body is None else {"body": body})
-        yield operation.Case(**valid)
+        yield operation.Case(**valid, query=query)
         if isinstance(body, dict):
             for _ in range(2):
                 yield operation.Case(**valid | {"body": junk.spoil(body, self.random)})

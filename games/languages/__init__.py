@@ -1,0 +1,1 @@
+"""Which language each reader gets."""

@@ -1,0 +1,1 @@
+"""Makes a repeated request harmless, by its Idempotency-Key."""
