@@ -1,13 +1,11 @@
 from tests.robustness.routes.rows import (
     AT_TABLE,
-    PLAYERS,
     TABLE_HOST,
     TO_ACT,
     action,
     admin,
     anyone,
     model_pages,
-    only,
     routes,
     signed_in,
 )
@@ -31,11 +29,7 @@ API = routes(
     ("GET tables/{playing}/hint/", TO_ACT),
     ("POST tables/{waiting}/edit/", TABLE_HOST, {"turn_seconds": 60, "order": [0, 1]}),
     ("POST tables/{waiting}/join/", signed_in()),
-    (
-        "POST tables/{playing}/claim/",
-        only(PLAYERS, "still_here", others="not_seated"),
-        {"how": "forfeit"},
-    ),
+    ("POST tables/{waiting}/claim/", AT_TABLE | {"host": "still_here"}, {"how": "bot"}),
     ("POST tables/{strangers}/block/", signed_in(204), {"seat": 0}),
     ("GET me/blocks/", signed_in()),
     ("POST me/blocks/1/undo/", signed_in(204)),
