@@ -33,8 +33,9 @@ def served_world(server):
 
 
 @pytest.fixture
-def world(undoable_api):
+def world(undoable_api, settings):
     """In this process, where each request can be undone."""
+    settings.ABSENT_SECONDS = 0
     world = World(undoable_api.anonymous, owner_link=links.new_link(user=None).url)
     routes.furnished(world, beside_database=True)
     Box.objects.create()
