@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -108,7 +108,7 @@ def evening(night: Night) -> Evening:
 def luck(evening: Evening) -> sharing.Luck:
     """What the seats have given and cost so far."""
     player = {attendee.user_id: attendee.pk for attendee in evening.attendees}
-    seats = defaultdict(list)
+    seats: defaultdict[UUID | None, list[Any]] = defaultdict(list)
     rows = Participant.objects.filter(match__night=evening.night.code)
     for match, *seat in rows.values_list("match__uuid", "user_id", "team", "match__first_seat"):
         seats[match].append(seat)

@@ -12,7 +12,7 @@ from games.accounts.models import Device, User
 from games.nights import selectors
 from games.nights.models import Night, PlaceRequest
 from games.nights.running import audit
-from games.nights.running.locking import changing
+from games.nights.running.locking import changing, locked, publish
 from games.web import letters, limits, problems
 from games.web.problems import Problem
 
@@ -54,14 +54,19 @@ def ask(*, code: str, user: User, address: str) -> PlaceRequest:
 def answer_place_request(
     *, code: str, user: User, device: Device, request: int, allow: bool
 ) -> None:
-    """`user` is the person asked for, or a host who could show them a sign-in code."""
-    with changing(code) as night:
-        asked = selectors.place_requests(night).filter(pk=request, allowed_on=None).first()
-        if asked is None or not (asked.user == user or user.can_host):
-            raise problems.not_found(_("Nobody is waiting for that answer any more."))
+    """`user` is the person asked for, or a host who could show them a sign-in code.
+
+    Saying no to a request that has gone changes nothing, since both of them may say it.
+    """
+    with locked(code) as night:
+        waiting = selectors.place_requests(night).filter(pk=request, allowed_on=None)
+        theirs = waiting if user.can_host else waiting.filter(user=user)
         if not allow:
-            asked.delete()
+            if theirs.delete()[0]:
+                publish(night)
             return
+        if (asked := theirs.first()) is None:
+            raise problems.not_found(_("Nobody is waiting for that answer any more."))
         if asked.user != user:
             roles.require_may_manage(user, asked.user)
             attendee = night.attendees.filter(user=asked.user).first()
@@ -70,6 +75,7 @@ def answer_place_request(
             devices.require_own(device)
         asked.allowed_on = device
         asked.save()
+        publish(night)
 
 
 def collect(asked: PlaceRequest) -> links.Link | None:

@@ -225,7 +225,9 @@ class NightRendering:
             tables=[self._table(table) for table in evening.tables],
             log=[audit.describe(act) for act in audit.acts(evening.night)[:ACTS_ON_CONSOLE]],
             expected=[
-                NightGuest(*msgspec.structs.astuple(shown), row.user_id, row.user.display_name)
+                NightGuest(
+                    **msgspec.structs.asdict(shown), user_id=row.user_id, name=row.user.display_name
+                )
                 for row in self._sign_up_rows
                 if row.user_id not in here and (shown := self.sign_ups.get(row.user_id))
             ],

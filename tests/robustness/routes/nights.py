@@ -23,7 +23,7 @@ API = routes(
     ("POST nights/{night}/check-out/", signed_in()),
     ("POST nights/{night}/sign-up/", signed_in()),
     ("POST nights/{night}/withdraw/", signed_in()),
-    ("POST nights/{night}/place-request/", signed_in("not_found"), {"request": 1, "allow": True}),
+    ("POST nights/{night}/place-request/", signed_in(), {"request": 1, "allow": False}),
     ("GET me/nights/", signed_in()),
     ("GET nights/{night}/console/", hosts()),
     ("GET nights/{night}/log/", hosts()),
