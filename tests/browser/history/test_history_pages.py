@@ -110,8 +110,8 @@ def test_a_card_replay_shows_every_hand_to_a_stranger(phone, devices, server):
         for card in {card for hand in middle["hidden"]["hands"] for card in hand}:
             expect(page.locator(f"#board use[href$='#{card}']").first).to_be_attached()
         expect(page.get_by_role("img", name="Who is still in")).to_be_visible()
+        expect(page.get_by_role("heading", name="Replay")).to_be_in_viewport()
         check_page(page, f"replay-cards-{name}")
-        screenshot(page, f"replay-cards-{name}-in-sight", full_page=False)
         assert not cut_names(page)
 
 
