@@ -41,13 +41,16 @@ def test_a_bad_name_is_explained_and_nobody_is_checked_in(client, night):
     assert night.points() == {}
 
 
-def test_the_lobby_takes_a_nights_code_and_shows_only_tonights_listed_night(client, night):
+def test_the_lobby_takes_a_nights_code_and_offers_check_in_only_at_tonights_listed_night(
+    client, night
+):
     link = f"/n/{night.code}/"
     assert client.get("/join/", {"code": night.code.lower()}).url == link
-    assert link in client.get("/").text
-    for hidden in ({"starts_at": timezone.now() + timedelta(days=1)}, {"listed": False}):
-        Night.objects.update(**{"starts_at": timezone.now(), **hidden})
-        assert link not in client.get("/").text
+    assert f'{link}">Check in' in client.get("/").text
+    Night.objects.update(starts_at=timezone.now() + timedelta(days=1))
+    assert f'{link}">Check in' not in client.get("/").text
+    Night.objects.update(starts_at=timezone.now(), listed=False)
+    assert link not in client.get("/").text
     client.post(link, {"name": "Ana"})
     assert "Back to the night" in client.get("/").text
 

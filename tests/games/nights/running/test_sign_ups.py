@@ -166,13 +166,13 @@ def test_a_merge_keeps_the_better_place_and_all_the_points(api, night):
     night.finish(night.arrive("Ana 2").round()[0], ["Ana 2", "Bo"])
     night.act_on("Ana 2", "adjust", points=5, reason="Tidied up")
     night.act_on("Ana", "check-in")
-    night.sign_up("W").round(start=False)
+    night.sign_up("W")
     source, target = (night.people[name].user["id"] for name in ("Ana 2", "Ana"))
     ok(api.member("olga", is_staff=True).post(f"people/{target}/merge/", source=source))
     assert night.points() == {"Ana": 245, "Bo": 0}
     assert night.seen_by("Ana 2")["you"]["name"] == "Ana"
     assert night.places()["W"] == "in"
-    assert sorted(night.names_at(night.act("rounds/3/start")["tables"][-1]["code"])) == [
+    assert sorted(night.names_at(night.round()[0])) == [
         "Ana",
         "Bo",
     ]
