@@ -31,6 +31,7 @@ BOT_SECONDS = environment.seconds("GAMENIGHT_BOT_SECONDS", default=1.5, least=0)
 HEARTBEAT_SECONDS = environment.seconds("GAMENIGHT_HEARTBEAT_SECONDS", default=10, least=0.05)
 IDLE_SECONDS = environment.seconds("GAMENIGHT_IDLE_SECONDS", default=2 * 60 * 60, least=0.1)
 ABSENT_SECONDS = environment.seconds("GAMENIGHT_ABSENT_SECONDS", default=60, least=0.1)
+OUTBOUND_ALLOW = environment.words("GAMENIGHT_OUTBOUND_ALLOW")
 BACKUPS = environment.flag("GAMENIGHT_BACKUPS", default=True)
 BACKUP_DIR = environment.folder("GAMENIGHT_BACKUP_DIR")
 # A rented server never sleeps.
@@ -52,12 +53,16 @@ INSTALLED_APPS = [
     "games.web",
     "games.store",
     "games.accounts",
+    "games.languages",
+    "games.retries",
     "games.realtime",
     "games.tables",
     "games.history",
     "games.nights",
     "games.series",
     "games.office",
+    "games.homescreen",
+    "games.notices",
     *GAME_APPS,
     "games.kit",
     "django.contrib.admin",

@@ -11,11 +11,15 @@ from games.web import views
 FEATURES = [
     "games.store",
     "games.accounts",
+    "games.languages",
+    "games.retries",
     "games.tables",
     "games.history",
     "games.nights",
     "games.series",
     "games.office",
+    "games.homescreen",
+    "games.notices",
 ]
 # Each feature has its routes in `api_urls` and its pages in `page_urls`; a game has one `urls`.
 MODULES = [
