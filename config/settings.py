@@ -32,6 +32,7 @@ HEARTBEAT_SECONDS = environment.seconds("GAMENIGHT_HEARTBEAT_SECONDS", default=1
 IDLE_SECONDS = environment.seconds("GAMENIGHT_IDLE_SECONDS", default=2 * 60 * 60, least=0.1)
 ABSENT_SECONDS = environment.seconds("GAMENIGHT_ABSENT_SECONDS", default=60, least=0.1)
 OUTBOUND_ALLOW = environment.words("GAMENIGHT_OUTBOUND_ALLOW")
+OUTBOUND_PUBLIC = environment.flag("GAMENIGHT_OUTBOUND_PUBLIC", default=True)
 BACKUPS = environment.flag("GAMENIGHT_BACKUPS", default=True)
 BACKUP_DIR = environment.folder("GAMENIGHT_BACKUP_DIR")
 # A rented server never sleeps.

@@ -22,6 +22,7 @@ atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 os.environ["GAMENIGHT_DATA_DIR"] = scratch
 os.environ["GAMENIGHT_EXTRA_GAMES"] = "tests.third_game"
 os.environ["GAMENIGHT_BACKUPS"] = os.environ["GAMENIGHT_KEEP_AWAKE"] = "off"
+os.environ["GAMENIGHT_OUTBOUND_PUBLIC"] = "off"
 if parts.ON_POSTGRES:
     os.environ["DATABASE_URL"] = parts.shared_postgres_url()
 

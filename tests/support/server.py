@@ -37,6 +37,7 @@ class Server:
             "GAMENIGHT_EXTRA_GAMES": "tests.third_game",
             "GAMENIGHT_BACKUPS": "off",
             "GAMENIGHT_KEEP_AWAKE": "off",
+            "GAMENIGHT_OUTBOUND_PUBLIC": "off",
             **{name: str(value) for name, value in environment.items()},
         }
         self.command = [sys.executable, "manage.py", "serve", "--port", str(self.port)]
