@@ -2,7 +2,8 @@ import argparse
 import resource
 
 from benchmark.report import Report
-from benchmark.scenarios import SCENARIOS, Run
+from benchmark.run import Run
+from benchmark.scenarios import SCENARIOS
 from benchmark.servers import install_node_packages
 
 

@@ -3,11 +3,10 @@
 import statistics
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from functools import partial
 
 from benchmark.load import Figures, Load, load_on
-from benchmark.report import Report
+from benchmark.run import Run
 from benchmark.servers import Target, boardgame_io, game_night
 
 SQLITE, POSTGRES = "Game Night, SQLite", "Game Night, PostgreSQL"
@@ -21,22 +20,10 @@ SERVERS: dict[str, Callable[[], AbstractContextManager[Target]]] = {
     UVICORN: partial(game_night, uvicorn=True),
     TWO_PROCESSES: partial(game_night, postgres=True, processes=2),
 }
-WARM_UP_SECONDS = 3
 PACED = {"pause": 1000}
 # Whoever never stops never scores, so the match goes on.
 NEVER_STOP = 99
 MEGABYTE = 1_000_000
-
-
-@dataclass
-class Run:
-    report: Report
-    seconds: float
-    soak_seconds: float
-
-    def steady(self, load: Load, **settings: object) -> Figures:
-        load.ask("play", seconds=min(WARM_UP_SECONDS, self.seconds), **settings)
-        return load.measure(seconds=self.seconds, **settings)
 
 
 def moves(run: Run) -> None:

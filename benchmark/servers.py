@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,15 +30,16 @@ class Target:
     # Moves in the database, by table or match. None where there is no database.
     stored_moves: Callable[[], dict[str, int]] | None
     peer: bool = False
+    servers: list[Server] = field(default_factory=list)
 
 
 @contextmanager
 def game_night(
-    *, postgres: bool = False, processes: int = 1, uvicorn: bool = False
+    *, postgres: bool = False, processes: int = 1, uvicorn: bool = False, **settings: Any
 ) -> Iterator[Target]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gamenight-")))
-        environment = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_EXTRA_GAMES": ""}
+        environment = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_EXTRA_GAMES": "", **settings}
         database = None
         if postgres:
             environment["DATABASE_URL"], database = _start_postgres(stack)
@@ -59,7 +60,8 @@ def game_night(
                 return _query(psycopg.connect(environment["DATABASE_URL"]), KEYED_MOVES)
             return _query(sqlite3.connect(folder / "db.sqlite3"), KEYED_MOVES)
 
-        yield Target([server.url for server in servers], running, database, stored_moves)
+        urls = [server.url for server in servers]
+        yield Target(urls, running, database, stored_moves, servers=servers)
 
 
 @contextmanager

@@ -1,12 +1,16 @@
 """Hints between processes, over the channel layer. Without Redis there is one process and no bus.
 
 A hint says what to read again; it holds no game state, and losing one costs one heartbeat.
+
+Rare hints go to every process. Frequent ones are about a topic, such as a table, and go only to
+the processes that have said they follow it. So a move that nobody else reads costs Redis nothing.
 """
 
 import asyncio
 import logging
+import time
 import uuid
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -15,6 +19,7 @@ from channels.layers import get_channel_layer
 from django.utils import timezone
 
 from games.realtime import background
+from games.realtime.audience import Audience, Hint, forgotten_after
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +33,14 @@ failed_at: datetime | None = None
 
 _layer: Any = None
 _handlers: dict[str, Callable[..., None]] = {}
-_outbox: deque[tuple[Any, ...]] = deque(maxlen=10_000)
+# Each hint with the group that it is for.
+_outbox: deque[tuple[str, Hint]] = deque(maxlen=10_000)
+_readers: Counter[str] = Counter()
+# What the others take this process to follow. A topic stays in it until the next heartbeat.
+_announced: set[str] = set()
+_audience = Audience()
+# A process of version 1.0 names no topics, so during an upgrade all hints go to everyone.
+_upgrading_until = 0.0
 
 
 def on(kind: str, handler: Callable[..., None]) -> None:
@@ -37,24 +49,79 @@ def on(kind: str, handler: Callable[..., None]) -> None:
 
 
 def publish(kind: str, *details: Any) -> None:
+    """To every other process."""
+    _post(GROUP, (kind, *details))
+
+
+def publish_about(topic: str, kind: str, *details: Any) -> None:
+    """To the processes that follow this topic. It must make the topic's earlier hints needless."""
     if _layer is not None:
-        _outbox.append((kind, *details))
-        _sender.add()
+        hint = (kind, *details)
+        followers = _audience.for_hint(topic, hint)
+        for group in [GROUP] if time.monotonic() < _upgrading_until else followers:
+            _post(group, hint)
+
+
+def follow(topic: str) -> None:
+    """Call it before reading, so that no change falls in between, and `unfollow` as often."""
+    _readers[topic] += 1
+    if topic not in _announced:
+        _announced.add(topic)
+        publish("follows", PROCESS, topic)
+
+
+def unfollow(topic: str) -> None:
+    _readers[topic] -= 1
+    if not _readers[topic]:
+        del _readers[topic]
+
+
+def heal() -> None:
+    """Before each heartbeat. It also shows whether the bus works."""
+    _audience.age()
+    _announce_all()
 
 
 def start() -> None:
     global _layer
     _layer = get_channel_layer()
     if _layer is not None:
+        on("follows", _hear_follows)
+        on("follows_only", _hear_follows_only)
         background.spawn(_listen())
 
 
+def _announce_all() -> None:
+    _announced.intersection_update(_readers)
+    publish("follows_only", PROCESS, list(_announced))
+
+
+def _hear_follows(process: str, topic: str) -> None:
+    for hint in _audience.add(process, [topic]):
+        _post(process, hint)
+
+
+def _hear_follows_only(process: str, topics: list[str]) -> None:
+    for hint in _audience.replace(process, topics):
+        _post(process, hint)
+
+
+def _post(group: str, hint: Hint) -> None:
+    if _layer is not None:
+        _outbox.append((group, hint))
+        _sender.add()
+
+
 async def _send(_: set[Any]) -> None:
-    hints = list(_outbox)
+    by_group = defaultdict(list)
+    for group, hint in _outbox:
+        by_group[group].append(hint)
     _outbox.clear()
     try:
         async with asyncio.timeout(SEND_TIMEOUT_SECONDS):
-            await _layer.group_send(GROUP, {"type": "hints", "from": PROCESS, "hints": hints})
+            for group, hints in by_group.items():
+                message = {"type": "hints", "from": PROCESS, "hints": hints, "topics": True}
+                await _layer.group_send(group, message)
     except Exception as error:
         _note_failure("Cannot reach the other processes: %r", error)
 
@@ -63,8 +130,10 @@ async def _listen() -> None:
     while True:
         try:
             channel = await _layer.new_channel()
-            await _layer.group_add(GROUP, channel)
+            for group in (GROUP, PROCESS):
+                await _layer.group_add(group, channel)
             publish("hello")
+            _announce_all()
             while True:
                 _dispatch(await _layer.receive(channel))
         except Exception as error:
@@ -80,11 +149,17 @@ def _note_failure(message: str, error: Exception) -> None:
 
 
 def _dispatch(message: dict[str, Any]) -> None:
-    if message["from"] != PROCESS:
-        for kind, *details in message["hints"]:
-            # During an upgrade a newer process may send kinds that this one does not know.
-            if handler := _handlers.get(kind):
-                handler(*details)
+    global _upgrading_until
+    if message["from"] == PROCESS:
+        return
+    if "topics" not in message:
+        _upgrading_until = forgotten_after()
+    for kind, *details in message["hints"]:
+        if kind == "hello":
+            _announce_all()
+        # During an upgrade a newer process may send kinds that this one does not know.
+        if handler := _handlers.get(kind):
+            handler(*details)
 
 
 _sender = background.Batcher(_send, delay=0)

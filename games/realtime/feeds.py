@@ -1,15 +1,17 @@
 """Sockets that follow a document, such as the lobby's list, and are sent it whenever it differs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from games.realtime import background
+from games.realtime import background, bus
 from games.realtime.sockets import Socket
 
 # However many changes come in this time, the document is read and sent once.
 DELAY_SECONDS = 0.25
 
 _followers: dict[str, set["FeedSocket"]] = {}
+_watchers: dict[str, set[Callable[[], object]]] = {}
 
 
 class FeedSocket(Socket):
@@ -22,6 +24,7 @@ class FeedSocket(Socket):
         """`read` queries the database, and returns what words the document for one user id."""
         self.topic, self.read = topic, read
         _followers.setdefault(topic, set()).add(self)
+        bus.follow(topic)
         word = await background.query(read)
         if self.sent is None:
             self.offer(word)
@@ -37,22 +40,45 @@ class FeedSocket(Socket):
 
     def exit(self) -> None:
         if self.topic is not None:
+            bus.unfollow(self.topic)
             _followers[self.topic].remove(self)
             if not _followers[self.topic]:
                 del _followers[self.topic]
 
 
+@contextmanager
+def watching(topic: str, wake: Callable[[], object]) -> Iterator[None]:
+    """For a reader with no socket: calls `wake` whenever the document may have changed."""
+    _watchers.setdefault(topic, set()).add(wake)
+    bus.follow(topic)
+    try:
+        yield
+    finally:
+        bus.unfollow(topic)
+        _watchers[topic].remove(wake)
+        if not _watchers[topic]:
+            del _watchers[topic]
+
+
+def refresh_everywhere(topic: str) -> None:
+    refresh(topic)
+    bus.publish_about(topic, "feed", topic)
+
+
 def refresh(topic: str) -> None:
-    if topic in _followers:
+    if topic in _followers or topic in _watchers:
         _stale.add(topic)
 
 
 def refresh_all() -> None:
-    for topic in _followers:
+    for topic in (*_followers, *_watchers):
         _stale.add(topic)
 
 
 async def _send(topics: set[Any]) -> None:
+    for topic in topics:
+        for wake in list(_watchers.get(topic, ())):
+            wake()
     for topic in topics:
         if followers := _followers.get(topic):
             word = await background.query(next(iter(followers)).read)

@@ -69,7 +69,7 @@ def everywhere(kind: str, here: Callable[..., None], *details: Any) -> None:
 
 def refresh(topic: str) -> None:
     """Once the current transaction commits, sends a feed's followers what has changed."""
-    transaction.on_commit(partial(call_soon, everywhere, "feed", feeds.refresh, topic))
+    transaction.on_commit(partial(call_soon, feeds.refresh_everywhere, topic))
 
 
 def revoke(device_id: int) -> None:
@@ -108,7 +108,7 @@ async def _beat() -> None:
 
 async def _heal() -> None:
     feeds.refresh_all()
-    bus.publish("ping")  # Nobody answers it, but it shows whether the bus works.
+    bus.heal()
     try:
         await asyncio.gather(sockets.close_signed_out(), signals.healing.asend(None))
     except Problem:

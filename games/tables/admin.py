@@ -26,7 +26,7 @@ class TableAdmin(StrictAdmin):
 
     @admin.action(description=_("Close the selected tables"), permissions=["close"])
     def close(self, request: HttpRequest, rows: Any) -> None:
-        for row in rows.playable().exclude(status="closed"):
+        for row in rows.playable().exclude(status="closed").order_by("code"):
             interventions.close(code=row.code)
             self.log_change(request, row, "Closed.")
 

@@ -3,12 +3,21 @@
 Inside a transaction these commit together with it, and players hear of them only then.
 """
 
+from collections.abc import Iterable
+
 from games.tables import absence, selectors
 from games.tables.decide import claims, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState
+from games.tables.models import Table
 from games.tables.services import change
 from games.web.text import clean_name
+
+
+def lock_tables(codes: Iterable[str]) -> None:
+    """An act on several tables begins with this, so that two acts never wait for each other."""
+    rows = Table.objects.filter(code__in=list(codes)).order_by("code")
+    list(rows.select_for_update(no_key=True).values_list("pk"))
 
 
 def start(*, code: str, first_seat: int | None = None) -> TableState:

@@ -12,6 +12,8 @@ from games.web.problems import Problem
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
+LOCK_NOT_AVAILABLE, DEADLOCK = "55P03", "40P01"
+
 
 def drop_broken_connection() -> None:
     """The next query then opens a new one."""
@@ -20,6 +22,30 @@ def drop_broken_connection() -> None:
             connection.close()
         except Error:
             logger.debug("The broken connection did not close cleanly.", exc_info=True)
+
+
+def take_time() -> None:
+    """Lets this transaction idle, and wait for locks, for as long as it needs.
+
+    Only for one that locks no row that play needs, or that runs while no server does.
+    """
+    _set_for_transaction("idle_in_transaction_session_timeout = 0", "lock_timeout = 0")
+
+
+def be_impatient() -> None:
+    """Has this transaction give up on any lock after a moment; see `is_lock_taken`."""
+    _set_for_transaction("lock_timeout = '50ms'")
+
+
+def _set_for_transaction(*settings: str) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("; ".join(f"SET LOCAL {setting}" for setting in settings))
+
+
+def is_lock_taken(error: Exception) -> bool:
+    """Whether PostgreSQL gave up on a lock that another transaction holds."""
+    return getattr(error.__cause__, "sqlstate", None) in (LOCK_NOT_AVAILABLE, DEADLOCK)
 
 
 def is_outage(error: Exception) -> bool:

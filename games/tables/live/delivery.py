@@ -24,11 +24,11 @@ def deliver(commit: Commit) -> None:
     """On the event loop, once the change is durable."""
     before, table = commit.change.before, commit.change.table
     rooms.deliver(table, commit.record)
-    bus.publish("version", table.code, table.version)
+    bus.publish_about(table.code, "version", table.code, table.version)
     edited = table.status == "waiting"
     listing_changed = edited or table.status != before.status or table.seats is not before.seats
     if listing_changed and "public" in (before.visibility, table.visibility):
-        runtime.everywhere("feed", feeds.refresh, LOBBY)
+        feeds.refresh_everywhere(LOBBY)
 
 
 def tell(code: str, message: msgspec.Struct, *, but_not: Collection[int] = ()) -> None:

@@ -1,7 +1,8 @@
 """This process's sockets at each table, and the version that they have all been sent."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -33,7 +34,9 @@ class Room:
         self.code = code
         self.table: TableState | None = None
         self.readers: dict[Socket, int | None] = {}
-        # Sockets that are here or on their way in.
+        # Readers with no socket, such as long polls. Each is called at every newer version.
+        self.watchers: set[Callable[[], object]] = set()
+        # Readers that are here or on their way in.
         self.holds = 0
 
     def show(self, table: TableState, records: Sequence[Record]) -> None:
@@ -42,6 +45,8 @@ class Room:
         if known is not None and table.version <= known.version:
             return
         self.table = table
+        for wake in list(self.watchers):
+            wake()
         if known is None or not self.readers:
             return
         records = [record for record in records if record.version > known.version]
@@ -100,13 +105,46 @@ def hold(code: str) -> Room:
     """Subscribes. Do it before reading the table, so that no change falls in between."""
     room = rooms.get(code) or rooms.setdefault(code, Room(code))
     room.holds += 1
+    bus.follow(code)
     return room
 
 
 def release(room: Room) -> None:
+    bus.unfollow(room.code)
     room.holds -= 1
     if not room.holds:
         del rooms[room.code]
+
+
+@contextmanager
+def watching(code: str, wake: Callable[[], object], user_id: int | None = None) -> Iterator[Room]:
+    """Holds a room for a reader with no socket. The person, if one is named, counts as present."""
+    room = hold(code)
+    room.watchers.add(wake)
+    if user_id is not None:
+        if not presence.is_present(code, user_id):
+            _presence_news.add(code)
+        presence.arrive(code, user_id)
+        _presence_reports.add(code)
+    try:
+        yield room
+    finally:
+        if user_id is not None:
+            # They ask again at once, so they stay present as after any request.
+            presence.note_request(code, user_id)
+            bus.publish("request", code, user_id)
+            presence.depart(code, user_id)
+            _presence_reports.add(code)
+        room.watchers.remove(wake)
+        release(room)
+
+
+async def reach(room: Room, table: TableState) -> None:
+    """Brings a room up to a version that was just read."""
+    if room.table is None:
+        room.show(table, [])
+    elif room.table.version < table.version:
+        await catch_up({table.code})
 
 
 def deliver(table: TableState, record: Record) -> None:
@@ -199,9 +237,13 @@ async def watch_presence() -> None:
             _presence_news.add(code)
 
 
-async def _announce_presence(codes: set[str]) -> None:
+async def _report_presence(codes: set[str]) -> None:
     for code in codes:
         report_presence(code)
+
+
+async def _announce_presence(codes: set[str]) -> None:
+    await _report_presence(codes)
     await _tell_presence(codes)
 
 
@@ -212,4 +254,5 @@ async def _tell_presence(codes: set[str]) -> None:
 
 _behind = background.Batcher(catch_up, delay=0)
 _presence_changes = background.Batcher(_announce_presence, PRESENCE_DELAY_SECONDS)
+_presence_reports = background.Batcher(_report_presence, PRESENCE_DELAY_SECONDS)
 _presence_news = background.Batcher(_tell_presence, PRESENCE_DELAY_SECONDS)

@@ -91,12 +91,8 @@ class TableSocket(Socket):
             await _carry_out(Request(room.code, partial(turns.reconnect, user_id=user_id)))
 
     async def _reach(self, table: TableState) -> None:
-        """Brings the room up to a version that was just read."""
         assert self.room is not None
-        if self.room.table is None:
-            self.room.show(table, [])
-        elif self.room.table.version < table.version:
-            await rooms.catch_up({table.code})
+        await rooms.reach(self.room, table)
 
 
 async def _carry_out(request: Request) -> Outcome:
