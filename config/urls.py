@@ -3,7 +3,6 @@ from importlib.util import find_spec
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
-from django.views.i18n import JavaScriptCatalog
 
 from config.serving import probes
 from games.web import views
@@ -34,11 +33,6 @@ urlpatterns = [
     re_path(r"^metrics/?$", probes.scrape, name="metrics"),
     path("admin/", include("config.upkeep.pages")),
     path("admin/", admin.site.urls),
-    path(
-        "jsi18n/",
-        JavaScriptCatalog.as_view(packages=["games", *settings.GAME_APPS]),
-        name="javascript-catalog",
-    ),
     path("api/v1/schema/", views.SchemaView.as_view(), name="api-schema"),
     path("api/v1/docs/", views.docs, name="api-docs"),
     *(path(prefix, include(module)) for prefix, module in MODULES if find_spec(module)),
