@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final, Literal, get_args
 
-from games.engine import Value, gettext_noop
+from games.engine import Piece, Value, gettext_noop
 
 Card = Literal[
     "zombie",
@@ -39,6 +39,18 @@ NAMES: dict[Card, str] = {
     ALL_TOGETHER_NOW: gettext_noop("All Together Now!"),
     NO_WEAPONS_ALLOWED: gettext_noop("No Weapons Allowed"),
 }
+EFFECTS: dict[Card, str] = {
+    ZOMBIE: gettext_noop("You are out, unless you hold a weapon."),
+    WEAPON: gettext_noop("Hold it to stop one zombie."),
+    SKIP: gettext_noop("Your turn ends."),
+    REVERSE: gettext_noop("Play changes direction."),
+    TRADE: gettext_noop("Swap cards with a player."),
+    SPECIAL_DELIVERY: gettext_noop("Make a player draw."),
+    TAKE_A_CHANCE: gettext_noop("You draw again."),
+    ALL_TOGETHER_NOW: gettext_noop("Everyone draws."),
+    NO_WEAPONS_ALLOWED: gettext_noop("A player drops a weapon."),
+}
+PIECES = tuple(Piece(card, NAMES[card], EFFECTS[card], f"pieces/{card}.png") for card in CARDS)
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 BOX_SIZE = 18

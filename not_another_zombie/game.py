@@ -50,6 +50,7 @@ class NotAnotherZombieGame(Game[CardOptions, State]):
     private_type = Hand
     move_types = (Draw, Discard, Play)
     event_types = EVENT_TYPES
+    piece_kinds = cards.PIECES
 
     bots = bots.LEVELS
     default_bot = "sensible"

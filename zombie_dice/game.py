@@ -19,6 +19,7 @@ from zombie_dice import bots, rules
 from zombie_dice.events import EVENT_TYPES, Banked, Busted, Rolled
 from zombie_dice.moves import ROLL, STOP, Roll, Stop, TakeBus
 from zombie_dice.options import DiceOptions
+from zombie_dice.pieces import PIECES
 from zombie_dice.state import DiceState
 from zombie_dice.view import DiceView, view
 
@@ -36,6 +37,7 @@ class ZombieDice(Game[DiceOptions, DiceState]):
     view_type = DiceView
     move_types = (Roll, Stop, TakeBus)
     event_types = EVENT_TYPES
+    piece_kinds = PIECES
 
     bots = bots.BOTS
     default_bot = "classic"

@@ -60,6 +60,20 @@ class Reaction:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A kind of die, card or token, for clients that draw the game themselves."""
+
+    # As the game's views, moves and events spell it.
+    id: str
+    name: str
+    text: str
+    # A path inside the game's own folder of static files.
+    image: str
+    # For a die: each face that it can show.
+    faces: tuple["Piece", ...] = ()
+
+
 class Game(ABC, Generic[OptionsT, StateT]):
     """Pure functions over immutable state. Exactly one seat is to act until there is a result."""
 
@@ -85,6 +99,7 @@ class Game(ABC, Generic[OptionsT, StateT]):
     default_bot: str = RANDOM_BOT.level
     statistics: tuple[Statistic, ...] = ()
     reactions: tuple[Reaction, ...] = ()
+    piece_kinds: tuple[Piece, ...] = ()
 
     @abstractmethod
     def setup(self, setup: Setup[OptionsT], chance: Chance) -> Transition[StateT]: ...

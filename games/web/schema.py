@@ -12,7 +12,7 @@ from games.web import problems
 REFERENCE = "#/components/schemas/"
 
 _structs: dict[str, Any] = {}
-_pages: set[str] = set()
+_pages: dict[str, bool] = {}
 
 
 def reference(name: str) -> dict[str, Any]:
@@ -26,12 +26,15 @@ def component(struct: type[msgspec.Struct]) -> dict[str, Any]:
     return reference(struct.__name__)
 
 
-def page_of(item: type[msgspec.Struct] | str) -> dict[str, Any]:
-    """A list of a struct, or of the component with this name."""
+def page_of(item: type[msgspec.Struct] | str, *, of_game: bool = False) -> dict[str, Any]:
+    """A list of a struct, or of the component with this name.
+
+    With `of_game`, the page has a field `game`, which says how its items are to be read.
+    """
     if not isinstance(item, str):
         component(item)
         item = item.__name__
-    _pages.add(item)
+    _pages[item] = of_game
     return reference(f"{item}Page")
 
 
@@ -45,13 +48,15 @@ def describe(types: Iterable[Any], *, prefix: str = "") -> dict[str, dict[str, A
 def add_components(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
     schemas = result["components"].setdefault("schemas", {})
     schemas.update(describe(_structs.values()))
-    for item in sorted(_pages):
+    for item, of_game in _pages.items():
+        game = {"game": {"type": "string"}} if of_game else {}
         schemas[f"{item}Page"] = {
             "type": "object",
-            "required": ["results", "next"],
+            "required": ["results", "next", *game],
             "properties": {
                 "results": {"type": "array", "items": reference(item)},
                 "next": {"type": ["string", "null"], "format": "uri"},
+                **game,
             },
         }
     return result

@@ -3,8 +3,11 @@
 from typing import Any
 
 import msgspec
+from django.http import HttpRequest
+from django.templatetags.static import static
 from django.utils.translation import gettext
 
+from games.engine import Piece, registry
 from games.engine.game import AnyGame
 
 
@@ -27,6 +30,35 @@ class GameInfo(msgspec.Struct):
     bots: list[str]
     default_bot: str
     bot_levels: list[BotInfo]
+
+
+class FaceInfo(msgspec.Struct):
+    id: str
+    name: str
+    text: str
+    image_url: str
+
+
+class PieceInfo(FaceInfo):
+    """A kind of die or card. `id` is how views, moves and events name it. A die has `faces`."""
+
+    faces: list[FaceInfo]
+
+
+class GameDetails(GameInfo):
+    pieces: list[PieceInfo]
+
+
+def details(game: AnyGame, request: HttpRequest) -> GameDetails:
+    def shown(piece: Piece) -> tuple[str, str, str, str]:
+        path = static(f"{registry.package(game.slug)}/{piece.image}")
+        return piece.id, gettext(piece.name), gettext(piece.text), request.build_absolute_uri(path)
+
+    pieces = [
+        PieceInfo(*shown(piece), [FaceInfo(*shown(face)) for face in piece.faces])
+        for piece in game.piece_kinds
+    ]
+    return GameDetails(**msgspec.structs.asdict(describe(game)), pieces=pieces)
 
 
 def describe(game: AnyGame) -> GameInfo:
