@@ -41,8 +41,11 @@ KEEP_AWAKE = environment.flag("GAMENIGHT_KEEP_AWAKE", default=not BEHIND_TLS)
 # Threads that hold a database connection: these, the writer, scheduler, ledger, roll and two jobs.
 REQUEST_THREADS = 8
 SOCKET_THREADS = 2
+LANE_THREADS = 7
 DATABASES = {
-    "default": environment.database(DATA_DIR, connections=REQUEST_THREADS + SOCKET_THREADS + 6)
+    "default": environment.database(
+        DATA_DIR, connections=REQUEST_THREADS + SOCKET_THREADS + LANE_THREADS + 6
+    )
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
