@@ -37,11 +37,11 @@ FACES: dict[Face, tuple[str, str]] = {
     "brain": (gettext_noop("Brain"), gettext_noop("One point, if you stop in time.")),
     "footsteps": (
         gettext_noop("Footsteps"),
-        gettext_noop("If you roll on, you roll this die again."),
+        gettext_noop("They ran. Roll on, and you roll this die again."),
     ),
     "shotgun": (
         gettext_noop("Shotgun"),
-        gettext_noop("With three of them you lose this turn's brains."),
+        gettext_noop("They fought back. Three, and your turn is lost."),
     ),
     "double_brain": (gettext_noop("Double brain"), gettext_noop("It counts as two brains.")),
     "triple_brain": (gettext_noop("Triple brain"), gettext_noop("It counts as three brains.")),
