@@ -39,7 +39,12 @@ def game_night(
 ) -> Iterator[Target]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gamenight-")))
-        environment = {"GAMENIGHT_THROTTLE": "off", "GAMENIGHT_EXTRA_GAMES": "", **settings}
+        environment = {
+            "GAMENIGHT_THROTTLE": "off",
+            "GAMENIGHT_EXTRA_GAMES": "",
+            "GAMENIGHT_OUTBOUND_PUBLIC": "off",
+            **settings,
+        }
         database = None
         if postgres:
             environment["DATABASE_URL"], database = _start_postgres(stack)

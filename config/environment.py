@@ -178,10 +178,18 @@ def database(directory: Path, *, connections: int) -> dict[str, Any]:
         config["CONN_MAX_AGE"] = None
     else:
         _require_postgresql_driver()
+        from config.postgresql import BoundedConnection
+
         defaults = {
             # The pool's pauses between attempts double until `reconnect_timeout`, by default for
             # minutes. It starts again whenever a connection is wanted.
-            "pool": {"min_size": 2, "max_size": connections, "timeout": 5, "reconnect_timeout": 2},
+            "pool": {
+                "min_size": 2,
+                "max_size": connections,
+                "timeout": 5,
+                "reconnect_timeout": 2,
+                "connection_class": BoundedConnection,
+            },
             "connect_timeout": 5,
             # A database host that vanishes would otherwise hold the writer for a quarter hour.
             "tcp_user_timeout": 15_000,

@@ -12,6 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from config.serving import metrics, startup
 from games.accounts.access.devices import bearer_token
+from games.tables.commit import writer
 from games.web import problems
 from games.web.middleware import View
 
@@ -37,13 +38,15 @@ def answer_first(get_response: View) -> View:
 
 
 def readiness(request: HttpRequest) -> HttpResponse:
-    """Without Redis play is slower but right, and no other process would be better off."""
+    """Without Redis, or with a table that is held, no other process would be better off."""
     threads = {thread.name for thread in threading.enumerate()}
     checks = {
-        "database": _database_answers(),
+        "database": not writer.is_stalled() and _database_answers(),
         "workers": {"writer", "scheduler"} <= threads and not shutting_down.is_set(),
     }
     ready = all(checks.values())
+    if writer.is_held_up():
+        checks["locks"] = False
     if settings.REDIS_URL:
         checks["redis"] = _redis_answers()
     status = "ready" if all(checks.values()) else "degraded" if ready else "unready"

@@ -10,7 +10,9 @@ from typing import Any, ParamSpec, TypeVar
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
+from django.utils.translation import get_language
 
+from games.languages.choosing import speaking
 from games.web import problems
 from games.web.database import drop_broken_connection
 
@@ -25,8 +27,8 @@ _tasks: set[asyncio.Task[Any]] = set()
 
 async def query(read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Runs database work that is safe to repeat. Raises the problem `unavailable`."""
-    work = partial(read, *args, **kwargs)
-    return await asyncio.get_running_loop().run_in_executor(_threads, _with_retry, work)
+    work = partial(_in_language, get_language(), partial(read, *args, **kwargs))
+    return await asyncio.get_running_loop().run_in_executor(_threads, work)
 
 
 def spawn(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
@@ -70,6 +72,11 @@ class Batcher:
                     logger.exception("Some background work failed. What came after it goes on.")
         finally:
             self._running = False
+
+
+def _in_language(language: str, work: Callable[[], T]) -> T:
+    with speaking(language):
+        return _with_retry(work)
 
 
 def _with_retry(work: Callable[[], T]) -> T:

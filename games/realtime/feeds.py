@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from games.languages.choosing import speaking
 from games.realtime import background, bus
 from games.realtime.sockets import Socket
 
@@ -71,8 +72,8 @@ def refresh(topic: str) -> None:
 
 
 def refresh_all() -> None:
-    for topic in (*_followers, *_watchers):
-        _stale.add(topic)
+    for topic in {*_followers, *_watchers}:
+        refresh(topic)
 
 
 async def _send(topics: set[Any]) -> None:
@@ -80,10 +81,13 @@ async def _send(topics: set[Any]) -> None:
         for wake in list(_watchers.get(topic, ())):
             wake()
     for topic in topics:
-        if followers := _followers.get(topic):
-            word = await background.query(next(iter(followers)).read)
-            for socket in followers:
-                socket.offer(word)
+        for language in {socket.language for socket in _followers.get(topic, ())}:
+            if followers := _followers.get(topic):
+                with speaking(language):
+                    word = await background.query(next(iter(followers)).read)
+                    for socket in followers:
+                        if socket.language == language:
+                            socket.offer(word)
 
 
 _stale = background.Batcher(_send, DELAY_SECONDS)

@@ -7,9 +7,12 @@ from collections import Counter, deque
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from games.accounts.access import devices
+from games.languages import choosing
 from games.realtime import background, messages
 from games.realtime.identity import Identity, identify
 from games.web import json, limits, problems
@@ -35,6 +38,7 @@ class Socket(AsyncWebsocketConsumer):
     """A subclass fills in `enter`, `exit` and, if it takes messages, `handle`."""
 
     identity: Identity
+    language: str = settings.LANGUAGE_CODE
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,6 +66,9 @@ class Socket(AsyncWebsocketConsumer):
         # every message, and skips `disconnect` after an exception.
         self.scope, self.base_send = scope, send
         self._send_now = scope.get("extensions", {}).get(SEND_NOW, {}).get("send")
+        self.language = choosing.of_socket(scope)
+        if self.language != settings.LANGUAGE_CODE:
+            translation.activate(self.language)  # For this socket's task alone.
         await receive()
         await self.accept()
         try:

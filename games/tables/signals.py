@@ -6,6 +6,11 @@ from django.dispatch import Signal
 match_started = Signal()
 # `change.table.ranks` is None if the match was abandoned.
 match_ended = Signal()
+# Likewise, for a night's table whose seats or status have changed.
+reseated = Signal()
+
+# Sent with `commits` inside the transaction that stores them. Every move waits for its receivers.
+stored = Signal()
 
 # Sent with `commits` once they are durable, on the thread that wrote them.
 committed = Signal()

@@ -8,6 +8,7 @@ from django.db import connection
 
 from games.history.stats import ledger
 from games.realtime import runtime
+from games.web import lanes
 
 logger = logging.getLogger(__name__)
 
@@ -39,8 +40,10 @@ def _work() -> None:
         time.sleep(GATHER_SECONDS)
         _wanted.clear()
         try:
-            while not ledger.advance():
-                time.sleep(REST_SECONDS)
+            with lanes.in_the_background():
+                while not ledger.advance():
+                    lanes.rest()
+                    time.sleep(REST_SECONDS)
         except Exception as error:
             logger.error("Statistics and ratings are waiting: %s", error)
         finally:

@@ -10,28 +10,36 @@ from collections.abc import Sequence
 from django.db import IntegrityError, InterfaceError, OperationalError, connection
 from django.db.transaction import atomic
 
+from games.languages.choosing import speaking
 from games.tables.commit import cache, changes
 from games.tables.commit.changes import Outcome, Request
 from games.tables.commit.sql import Commit, Conflict
 from games.web import problems
-from games.web.database import drop_broken_connection
+from games.web.database import be_impatient, drop_broken_connection, is_lock_taken
 
 logger = logging.getLogger(__name__)
 
 
-def carry_out(requests: Sequence[Request]) -> list[Outcome | Exception]:
-    """Answers in order. One request's failure is its own."""
+class Held(problems.Problem):
+    """Another transaction holds the table, or a row that its change needs. Nothing was stored."""
+
+    def __init__(self) -> None:
+        usual = problems.unavailable()
+        super().__init__(usual.code, usual.detail, status=503, retry_after=usual.retry_after)
+
+
+def carry_out(requests: Sequence[Request], *, wait: bool = True) -> list[Outcome | Exception]:
+    """Answers in order. One request's failure is its own. `wait` says whether to wait for locks."""
     done = {} if connection.in_atomic_block else _together(requests)
     answers: list[Outcome | Exception] = []
     database_away = False
     for index, request in enumerate(requests):
         if index in done:
             answers.append(Outcome(done[index].change.table, changed=True))
-        elif database_away:
-            answers.append(problems.unavailable())
-        else:
+            continue
+        with speaking(request.language):
             try:
-                answers.append(changes.carry_out_alone(request))
+                answers.append(problems.unavailable() if database_away else _alone(request, wait))
             except (OperationalError, InterfaceError) as error:
                 logger.error("Cannot store a table's change: %s", error)
                 database_away = True
@@ -40,6 +48,16 @@ def carry_out(requests: Sequence[Request]) -> list[Outcome | Exception]:
             except Exception as error:
                 answers.append(error)
     return answers
+
+
+def _alone(request: Request, wait: bool) -> Outcome:
+    try:
+        return changes.carry_out_alone(request, wait=wait)
+    except OperationalError as error:
+        if not is_lock_taken(error):
+            raise
+        cache.forget(request.code)  # So that its next try spoils no batch.
+        raise Held from error
 
 
 def _together(requests: Sequence[Request]) -> dict[int, Commit]:
@@ -57,11 +75,15 @@ def _together(requests: Sequence[Request]) -> dict[int, Commit]:
         return {}
     try:
         with atomic():
+            # The write itself waits for no lock. What follows the end of a match might.
+            if any(commit.change.table.status != "playing" for commit in commits.values()):
+                be_impatient()
             changes.store(list(commits.values()))
     except (Conflict, IntegrityError):
         return {}
     except Exception as error:
-        logger.warning("Storing moves one by one, since together they failed: %s", error)
-        drop_broken_connection()
+        if not is_lock_taken(error):
+            logger.warning("Storing moves one by one, since together they failed: %s", error)
+            drop_broken_connection()
         return {}
     return commits

@@ -18,6 +18,11 @@ def get(code: str) -> TableState | None:
     return _tables.get(code)
 
 
+def forget(code: str) -> None:
+    with _lock:
+        _tables.pop(code, None)
+
+
 def remember(table: TableState) -> None:
     with _lock:
         known = _tables.get(table.code)

@@ -1,18 +1,19 @@
 """The life of a change to a table, be it a move, a seat taken or a clock run out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
 import msgspec
 from django.db.transaction import atomic, on_commit
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from games.tables import signals
-from games.tables.commit import cache
+from games.tables.commit import cache, sql
 from games.tables.commit.records import record_of
-from games.tables.commit.sql import Commit, write
+from games.tables.commit.sql import Commit
 from games.tables.decide import turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import Change, TableState, decode_table
@@ -29,6 +30,10 @@ class Request:
     user_id: int | None = None
     key: str = ""
     now: datetime | None = None
+    # Whether the writer tries again while another transaction holds the table.
+    waits: bool = True
+    # In which a refusal is worded.
+    language: str = field(default_factory=get_language)
 
 
 @dataclass(slots=True)
@@ -37,12 +42,11 @@ class Outcome:
     changed: bool
 
 
-def carry_out_alone(request: Request) -> Outcome:
+def carry_out_alone(request: Request, *, wait: bool = True) -> Outcome:
     """Every change takes these steps. `batch` takes the same ones for many moves at once."""
     with atomic():
         # 1. Read the table, and lock it against other processes.
-        rows = Table.objects.select_for_update(no_key=True).filter(code=request.code)
-        stored = next(iter(rows.values_list("state", flat=True)), None)
+        stored = sql.lock(request.code, wait=wait)
         if stored is None:
             raise problems.not_found()
         table = decode_table(stored)
@@ -98,9 +102,10 @@ def decide(request: Request, table: TableState) -> Commit | None:
 
 
 def store(commits: list[Commit]) -> None:
-    write(commits)
+    sql.write(commits)
     for commit in commits:
         _follow_up(commit.change)
+    signals.stored.send(Table, commits=commits)
     on_commit(partial(_announce, commits), robust=True)
 
 
@@ -108,7 +113,7 @@ def _follow_up(change: Change) -> None:
     """What few changes need: the columns and rows that queries use, and the match's record."""
     before, table = change.before, change.table
     if table.status != before.status:
-        Table.objects.filter(code=table.code).update(status=table.status)
+        sql.set_status(table.code, table.status)
         if table.status == "closed":
             ChatLine.objects.filter(table_id=table.code).delete()
     if table.visibility != before.visibility:
@@ -117,12 +122,17 @@ def _follow_up(change: Change) -> None:
         was, now = _people(before), _people(table)
         if was - now:
             Place.objects.filter(table_id=table.code, user_id__in=was - now).delete()
-        Place.objects.bulk_create(Place(table_id=table.code, user_id=user) for user in now - was)
+        if now - was:
+            Place.objects.bulk_create(
+                Place(table_id=table.code, user_id=user) for user in now - was
+            )
     started = table.match_id is not None and table.match_id != before.match_id
     if started:
         signals.match_started.send(Table, change=change)
     if (started or before.status == "playing") and table.status != "playing":
         signals.match_ended.send(Table, change=change)
+    if table.night and (table.seats != before.seats or table.status != before.status):
+        signals.reseated.send(Table, change=change)
 
 
 def _people(table: TableState) -> set[int]:

@@ -1,4 +1,7 @@
-"""The one tuned write: any number of tables' next versions, in plain SQL."""
+"""The one tuned write: any number of tables' next versions, in plain SQL.
+
+The ORM takes several times longer to word one of these statements than the database to run it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +13,7 @@ from django.db.backends.utils import CursorWrapper
 
 from games.tables.commit.records import Record
 from games.tables.decide.state import Change
+from games.web.database import be_impatient
 
 INSERT_STEPS = 'INSERT INTO tables_step (table_id, version, "at", user_id, "key", record)'
 
@@ -17,7 +21,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Conflict(Exception):
-    """Some table is no longer at the version that its change was decided on."""
+    """Some table is held, or no longer at the version that its change was decided on."""
 
 
 @dataclass(slots=True)
@@ -42,6 +46,23 @@ class Row(msgspec.Struct):
 
 
 COLUMNS = Row.__struct_fields__
+
+
+def lock(code: str, *, wait: bool) -> str | None:
+    """The table's stored state. On SQLite, a transaction holds the whole database anyway."""
+    query = "SELECT state FROM tables_table WHERE code = %s"
+    if connection.vendor == "postgresql":
+        query += " FOR NO KEY UPDATE" if wait else " FOR NO KEY UPDATE NOWAIT"
+    if not wait:
+        be_impatient()
+    with connection.cursor() as cursor:
+        cursor.execute(query, [code])
+        return row[0] if (row := cursor.fetchone()) else None
+
+
+def set_status(code: str, status: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE tables_table SET status = %s WHERE code = %s", [status, code])
 
 
 def write(commits: Sequence[Commit]) -> None:
@@ -89,8 +110,12 @@ def _on_postgresql(cursor: CursorWrapper, rows: list[Row]) -> int:
         "WITH new AS (SELECT * FROM json_to_recordset(%s) AS (code text, version integer, "
         'state text, due_at timestamptz, "at" timestamptz, user_id bigint, "key" text, '
         "record text) LIMIT %s), "
+        # A table that is held is left out, so this can neither stall nor be part of a deadlock.
+        "free AS MATERIALIZED (SELECT code FROM tables_table "
+        "WHERE code = ANY (ARRAY (SELECT code FROM new)) FOR NO KEY UPDATE SKIP LOCKED), "
         "moved AS (UPDATE tables_table "
-        "SET version = new.version, state = new.state, due_at = new.due_at FROM new "
+        "SET version = new.version, state = new.state, due_at = new.due_at "
+        "FROM new JOIN free USING (code) "
         "WHERE tables_table.code = new.code AND tables_table.version = new.version - 1 "
         'RETURNING new.code, new.version, new."at", new.user_id, new."key", new.record) '
         f"{INSERT_STEPS} SELECT * FROM moved",

@@ -1,6 +1,7 @@
 """This process's sockets at each table, and the version that they have all been sent."""
 
 import asyncio
+import functools
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -36,6 +37,8 @@ class Room:
         self.readers: dict[Socket, int | None] = {}
         # Readers with no socket, such as long polls. Each is called at every newer version.
         self.watchers: set[Callable[[], object]] = set()
+        # The last presence that all its sockets were told of, without its time.
+        self.presence: messages.PresenceMessage | None = None
         # Readers that are here or on their way in.
         self.holds = 0
 
@@ -49,6 +52,7 @@ class Room:
             wake()
         if known is None or not self.readers:
             return
+        self.presence = None  # A snapshot tells of presence too.
         records = [record for record in records if record.version > known.version]
         current = records and records[-1].version == table.version
         rendering = TableRendering(table, view=records[-1].view if current else None)
@@ -65,7 +69,9 @@ class Room:
                 events = public_events
                 if secrets and reader is not None:
                     events = _encode([e for record in records for e in record.events_for(reader)])
-                texts[reader] = messages.update_text(rendering.for_reader(reader), events)
+                texts[reader] = messages.update_text(
+                    rendering.for_reader(reader), events, table.slug
+                )
             socket.push(texts[reader])
 
     def admit(self, socket: "Socket") -> None:
@@ -74,6 +80,7 @@ class Room:
         self.dismiss(socket)
         user_id = self.readers[socket] = socket.identity.caller.user_id
         presence.arrive(self.code, user_id)
+        self.presence = None
         _presence_changes.add(self.code)
         socket.push(messages.snapshot_text(TableRendering(self.table).for_reader(user_id)))
 
@@ -83,12 +90,13 @@ class Room:
             _presence_changes.add(self.code)
 
     def tell(self, text: str, but_not: Collection[int] = ()) -> None:
+        worded = functools.cache(functools.partial(messages.in_language, text))
         for socket, user_id in self.readers.items():
             if user_id not in but_not:
-                socket.push(text)
+                socket.push(worded(socket.language))
 
     def tell_presence(self) -> None:
-        if (table := self.table) is not None:
+        if self.readers and (table := self.table) is not None:
             now = timezone.now()
             away = absence.away_since(table, now)
             message = messages.PresenceMessage(
@@ -96,9 +104,10 @@ class Room:
                 spectators=presence.spectators(table),
                 away=[messages.Away(n, since) for n, since in enumerate(away) if since],
                 claim=absence.claim_on(table, now),
-                now=now,
             )
-            self.tell(as_text(message))
+            if message != self.presence:
+                self.presence = message
+                self.tell(as_text(msgspec.structs.replace(message, now=now)))
 
 
 def hold(code: str) -> Room:
@@ -130,11 +139,14 @@ def watching(code: str, wake: Callable[[], object], user_id: int | None = None) 
         yield room
     finally:
         if user_id is not None:
-            # They ask again at once, so they stay present as after any request.
-            presence.note_request(code, user_id)
-            bus.publish("request", code, user_id)
             presence.depart(code, user_id)
             _presence_reports.add(code)
+            # A player asks again at once, and so stays present as after any request.
+            if room.table is None or room.table.held_by(user_id):
+                presence.note_request(code, user_id)
+                bus.publish("request", code, user_id)
+            else:
+                _presence_news.add(code)
         room.watchers.remove(wake)
         release(room)
 

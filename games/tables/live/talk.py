@@ -44,9 +44,12 @@ _REACTIONS = [
 
 def reactions(games: Sequence[AnyGame] | None = None) -> list[Reaction]:
     """These games' own, or all games' own, and then the common ones."""
+    return [Reaction(r.id, r.emoji, gettext(r.text)) for r in _untranslated(games)]
+
+
+def _untranslated(games: Sequence[AnyGame] | None = None) -> list[Any]:
     own = {r.id: r for game in games or registry.all_games() for r in game.reactions}
-    known: list[Any] = [*own.values(), *_REACTIONS]
-    return [Reaction(r.id, r.emoji, gettext(r.text)) for r in known]
+    return [*own.values(), *_REACTIONS]
 
 
 def pass_on(speak: Callable[..., msgspec.Struct], table: TableState, *, caller: Caller) -> None:
@@ -57,7 +60,8 @@ def pass_on(speak: Callable[..., msgspec.Struct], table: TableState, *, caller: 
 
 
 def react(table: TableState, *, caller: Caller, reaction: str) -> ReactionMessage:
-    offered = [*reactions([table.game]), *reactions()]
+    """In English. Each socket is sent it in its reader's language."""
+    offered = [*_untranslated([table.game]), *_untranslated()]
     found = next((known for known in offered if known.id == reaction), None)
     if found is None:
         raise problems.invalid("reaction", gettext("There is no such reaction."))

@@ -4,8 +4,11 @@ from datetime import datetime
 from typing import Annotated, Any
 
 import msgspec
+from django.conf import settings
+from django.utils.translation import gettext
 
-from games.realtime.messages import AuthRequest, ErrorMessage, HeartbeatMessage, Message
+from games.languages.choosing import speaking
+from games.realtime.messages import AuthRequest, ErrorMessage, HeartbeatMessage, Message, as_text
 from games.tables.decide.claims import Claim
 from games.tables.wire.snapshots import AnyEvent, Snapshot, TableSummary
 from games.web import limits
@@ -19,6 +22,8 @@ class SnapshotMessage(Message, tag="snapshot"):
 class UpdateMessage(Message, tag="update"):
     table: Snapshot
     events: list[AnyEvent]
+    # Whose events these are. Two games may use the same names.
+    game: str = ""
 
 
 class Away(msgspec.Struct):
@@ -85,5 +90,16 @@ def snapshot_text(snapshot: bytes) -> str:
     return (b'{"type":"snapshot","table":%s}' % snapshot).decode()
 
 
-def update_text(snapshot: bytes, events: bytes) -> str:
-    return (b'{"type":"update","table":%s,"events":%s}' % (snapshot, events)).decode()
+def update_text(snapshot: bytes, events: bytes, game: str = "") -> str:
+    parts = game.encode(), snapshot, events
+    return (b'{"type":"update","game":"%s","table":%s,"events":%s}' % parts).decode()
+
+
+def in_language(text: str, language: str) -> str:
+    """A message for one reader. Only a reaction has words of ours."""
+    if language == settings.LANGUAGE_CODE or not text.startswith('{"type":"reaction"'):
+        return text
+    message = msgspec.json.decode(text, type=ReactionMessage)
+    with speaking(language):
+        message.text = gettext(message.text)
+    return as_text(message)
