@@ -6,10 +6,13 @@ no cap on either, and crosses between that thread and the event loop several tim
 
 import asyncio
 import contextvars
-from collections.abc import AsyncIterator
+import io
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from typing import IO, Any
 
 from asgiref.sync import async_to_sync, sync_to_async
@@ -18,6 +21,10 @@ from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase, StreamingHttpResponse
+
+from games.realtime import polling
+from games.web.problems import Problem
+from games.web.rest import HAS_WAITED
 
 
 class PooledHandler(ASGIHandler):
@@ -30,12 +37,31 @@ class PooledHandler(ASGIHandler):
             body = await self.read_body(receive)
         except RequestAborted:
             return
+        response = await self._run({**scope, HAS_WAITED: False}, body, send)
+        if isinstance(response, polling.Parked):
+            _end_polls_at_shutdown()
+            response = await _unless_client_goes(self._after_waiting(response, scope, send), receive)
+        if response is not None:
+            await self.send_response(response, send)
+
+    async def _run(self, scope: Any, body: IO[bytes], send: Any) -> HttpResponseBase | None:
         loop = asyncio.get_running_loop()
         # An empty context, so that no request inherits another's language or time zone.
         answer = partial(self._answer, scope, body, send, loop)
-        response = await loop.run_in_executor(self._threads, contextvars.Context().run, answer)
-        if response is not None:
-            await self.send_response(response, send)
+        return await loop.run_in_executor(self._threads, contextvars.Context().run, answer)
+
+    async def _after_waiting(
+        self, parked: polling.Parked, scope: Any, send: Any
+    ) -> HttpResponseBase | None:
+        try:
+            async with parked.poll.waited_out(scope):
+                return await self._run({**scope, HAS_WAITED: True}, io.BytesIO(), send)
+        except Problem as problem:
+            refusal = problem.response()
+            del parked["Content-Length"]
+            for name, value in parked.items():  # What the middleware added, as for CORS.
+                refusal.setdefault(name, value)
+            return refusal
 
     def _answer(
         self, scope: Any, body: IO[bytes], send: Any, loop: asyncio.AbstractEventLoop
@@ -67,3 +93,31 @@ class PooledHandler(ASGIHandler):
 
         response.streaming_content = content()
         async_to_sync(self.send_response)(response, send_on_loop)
+
+
+async def _unless_client_goes(
+    answer: Coroutine[Any, Any, HttpResponseBase | None], receive: Any
+) -> HttpResponseBase | None:
+    # The body has been read, so all that can still be received is the disconnection.
+    answering, gone = asyncio.create_task(answer), asyncio.ensure_future(receive())
+    try:
+        await asyncio.wait([answering, gone], return_when=asyncio.FIRST_COMPLETED)
+        return answering.result() if answering.done() else None
+    finally:
+        answering.cancel()
+        gone.cancel()
+
+
+@cache
+def _end_polls_at_shutdown() -> None:
+    """Servers let requests finish before they tell the application, so it hears the signal too."""
+    loop = asyncio.get_running_loop()
+
+    def end_polls_and(stop_server: Callable[..., Any], *details: Any) -> None:
+        loop.call_soon_threadsafe(polling.end_all)
+        stop_server(*details)
+
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if callable(stop_server := signal.getsignal(number)):
+                signal.signal(number, partial(end_polls_and, stop_server))

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
@@ -14,9 +15,10 @@ from rest_framework.views import APIView
 
 from games.accounts.access.authentication import signed_in_user
 from games.engine import registry
+from games.realtime import polling
 from games.tables import absence, advice, blocks, selectors, services
 from games.tables.decide.state import TableState, decode_table
-from games.tables.live import presence, talk
+from games.tables.live import presence, rooms, talk
 from games.tables.wire import catalogue, serializers, snapshots
 from games.tables.wire.snapshots import Snapshot, TableRendering
 from games.web import address, problems
@@ -142,9 +144,16 @@ class UndoBlockView(APIView):
 class TableView(APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(operation_id="get_table", responses={200: component(Snapshot)})
-    def get(self, request: Request, code: str) -> Response:
-        return snapshot_response(request, find_table(request, code))
+    @extend_schema(
+        operation_id="get_table",
+        parameters=[polling.PollQuery],
+        responses={200: component(Snapshot)},
+    )
+    def get(self, request: Request, code: str) -> HttpResponse:
+        """With `after` and `wait`, it answers as soon as the version is above `after`."""
+        table = find_table(request, code)
+        parked = polling.park(request, rooms.watch, table.code, version=table.version)
+        return snapshot_response(request, table) if parked is None else parked
 
 
 class EventsView(APIView):

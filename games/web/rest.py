@@ -18,6 +18,8 @@ from games.web.problems import Problem
 from games.web.text import clean_text
 
 PAGE_SIZE = 50
+# In a request's ASGI scope: whether this is the second run of a long poll.
+HAS_WAITED = "gamenight.has_waited"
 
 
 class TextField(serializers.CharField):
@@ -46,7 +48,8 @@ class PageQuery(serializers.Serializer):
 
 class RequestThrottle(BaseThrottle):
     def allow_request(self, request: Request, view: Any) -> bool:
-        limits.count_request(address.caller(request))
+        if not getattr(request, "scope", {}).get(HAS_WAITED):
+            limits.count_request(address.caller(request))
         return True
 
 
