@@ -10,7 +10,6 @@ import io
 import signal
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cache, partial
 from typing import IO, Any
@@ -22,7 +21,10 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase, StreamingHttpResponse
 
+from config.serving.request_threads import RequestThreads
 from games.realtime import polling
+from games.web import lanes
+from games.web.middleware import show_problem
 from games.web.problems import Problem
 from games.web.rest import HAS_WAITED
 
@@ -30,7 +32,7 @@ from games.web.rest import HAS_WAITED
 class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self._threads = ThreadPoolExecutor(settings.REQUEST_THREADS, thread_name_prefix="requests")
+        self._threads = RequestThreads(settings.REQUEST_THREADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -40,7 +42,9 @@ class PooledHandler(ASGIHandler):
         response = await self._run({**scope, HAS_WAITED: False}, body, send)
         if isinstance(response, polling.Parked):
             _end_polls_at_shutdown()
-            response = await _unless_client_goes(self._after_waiting(response, scope, send), receive)
+            response = await _unless_client_goes(
+                self._after_waiting(response, scope, send), receive
+            )
         if response is not None:
             await self.send_response(response, send)
 
@@ -70,19 +74,24 @@ class PooledHandler(ASGIHandler):
         with body:
             signals.request_started.send(sender=self.__class__, scope=scope)
             request, refusal = self.create_request(scope, body)
-            response = refusal if request is None else self.get_response(request)
-            assert response is not None
-            with closing(response):
-                if not isinstance(response, StreamingHttpResponse):
-                    return response
-                self._stream(response, send, loop)
-                return None
+            with lanes.serving(request, step_aside=self._threads.step_aside):
+                response = refusal if request is None else self.get_response(request)
+                assert response is not None
+                with closing(response):
+                    if request is None or not isinstance(response, StreamingHttpResponse):
+                        return response
+                    try:
+                        lanes.DOWNLOADS.enter()
+                    except Problem as problem:
+                        return show_problem(request, problem)
+                    self._stream(response, send, loop)
+                    return None
 
     def _stream(
         self, response: StreamingHttpResponse, send: Any, loop: asyncio.AbstractEventLoop
     ) -> None:
         """Makes the content on the request's thread, since it may come from a cursor there."""
-        next_chunk = sync_to_async(partial(next, iter(response), None))
+        next_chunk = sync_to_async(partial(next, lanes.paced(response), None))
 
         async def content() -> AsyncIterator[bytes]:
             while (chunk := await next_chunk()) is not None:

@@ -31,6 +31,8 @@ POLLS_PER_USER = 40
 ANONYMOUS_POLLS_PER_ADDRESS = 2_500
 # One change may end thousands of polls. They leave the other request threads to moves and pages.
 ANSWERED_AT_ONCE = 2
+# Polls that arrive within this time share one reading of their versions.
+GATHER_SECONDS = 0.05
 
 # An ASGI extension: `take()` says whether the server can spare a connection for so long.
 ROOM_TO_WAIT = "gamenight.room_to_wait"
@@ -157,14 +159,14 @@ class FeedVersions:
     ) -> None:
         self._topic_of, self._read = topic_of, read
         self._watchers: dict[str, set[Reached]] = {}
-        self._stale = background.Batcher(self._tell, feeds.DELAY_SECONDS)
+        self._stale = background.Batcher(self._tell, GATHER_SECONDS)
 
     @contextmanager
     def watch(self, code: str, user_id: int | None, reached: Reached) -> Iterator[None]:
         watchers = self._watchers.setdefault(code, set())
         watchers.add(reached)
         try:
-            with feeds.watch(self._topic_of(code), partial(self._stale.add, code)):
+            with feeds.watching(self._topic_of(code), partial(self._stale.add, code)):
                 self._stale.add(code)  # It may have changed since the view read it.
                 yield
         finally:

@@ -10,12 +10,13 @@ from django.core.cache import BaseCache
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from games.web import limits
+from games.web import lanes, limits
 from games.web.middleware import View, show_problem
 from games.web.problems import Problem
 
 KEPT_SECONDS = 60
-WAIT_SECONDS = 5
+# A sign-in may queue for its lane for a while.
+WAIT_SECONDS = 30
 KEPT_PAGE_BYTES = 1024 * 1024
 _RUNNING = "running"
 _TOKEN = "csrfmiddlewaretoken"
@@ -71,7 +72,12 @@ def _claim_or_wait(request: HttpRequest, key: str) -> HttpResponse | None:
         if time.monotonic() > give_up_at:
             detail = _("Your first tap is still being carried out. Reload this page in a moment.")
             return show_problem(request, Problem("in_progress", detail))
+        try:
+            lanes.REPEATS.enter(person=key)
+        except Problem as problem:
+            return show_problem(request, problem)
         time.sleep(0.05)
+    lanes.leave()
     return None
 
 
