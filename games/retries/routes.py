@@ -1,0 +1,31 @@
+"""The few routes for which a key does not work as for all the others."""
+
+import re
+
+HEADER = "Idempotency-Key"
+REPLAYED_HEADER = "Idempotent-Replayed"
+KEY_LENGTH = 255
+
+# They answer with a token, a link or a secret. A test finds any that is missing, by the schema.
+SECRET = {
+    "auth/guest/",
+    "auth/link/",
+    "auth/login/",
+    "auth/register/",
+    "me/link/",
+    "me/membership/",
+    "me/password/",
+    "nights/{}/players/{}/sign-in-link/",
+    "people/{}/link/",
+    "webhooks/",
+}
+# It would erase its own key, and its repeat finds the caller signed out.
+IGNORED = SECRET | {"me/erase/"}
+
+# How an answer that must not be kept is known, should its route be missing above.
+SECRET_IN_ANSWER = re.compile(rb'"(\w+_)?(token|secret|password)":"|"\w*url":"[^"]*/account/link/')
+
+
+def name_of(pattern: str) -> str:
+    """For one of Django's routes or OpenAPI's paths."""
+    return re.sub(r"<[^>]+>|\{\w+\}", "{}", pattern).lstrip("/").removeprefix("api/v1/")
