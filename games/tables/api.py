@@ -1,6 +1,7 @@
 """The tables' routes. They only translate; `services` decides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -28,10 +29,18 @@ from games.web.schema import component, page_of
 STEPS_PER_PAGE = 500
 
 
+class SnapshotResponse(Response):
+    """Names its table, so that a repeated request can be shown the table as it is by then."""
+
+    def __init__(self, table: TableState, user_id: int | None, *, status: int) -> None:
+        super().__init__(msgspec.Raw(TableRendering(table).for_reader(user_id)), status=status)
+        self.table_code = table.code
+
+
 def snapshot_response(request: Request, table: TableState, *, status: int = 200) -> Response:
     if not presence.is_present(table.code, request.user.pk):  # They have only just sat down.
         absence.note_request(table, request.user.pk)
-    return Response(msgspec.Raw(TableRendering(table).for_reader(request.user.pk)), status=status)
+    return SnapshotResponse(table, request.user.pk, status=status)
 
 
 def find_table(request: Request, code: str) -> TableState:
@@ -40,12 +49,36 @@ def find_table(request: Request, code: str) -> TableState:
     return table
 
 
+@contextmanager
+def _watch(code: str, user_id: int | None, reached: polling.Reached) -> Iterator[None]:
+    def look() -> None:
+        if room.table is None:
+            rooms.hear_of(code, 0)  # It is read again, since it may have changed meanwhile.
+        else:
+            reached(room.table.version)
+
+    with rooms.watching(code, look, user_id) as room:
+        look()
+        yield
+
+
 class GamesView(APIView):
     permission_classes = [AllowAny]
 
     @extend_schema(operation_id="list_games", responses={200: page_of(catalogue.GameInfo)})
     def get(self, request: Request) -> Response:
         return listing([catalogue.describe(game) for game in registry.all_games()])
+
+
+class GameView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(operation_id="get_game", responses={200: component(catalogue.GameDetails)})
+    def get(self, request: Request, slug: str) -> Response:
+        """The game as in `games/`, with the name, text and picture of each piece."""
+        if (slug := slug.strip().lower()) not in registry.slugs():
+            raise problems.not_found()
+        return Response(catalogue.details(registry.get(slug), request))
 
 
 class TablesView(APIView):
@@ -83,10 +116,18 @@ class MyTablesView(APIView):
         responses={200: page_of(snapshots.MyTable)},
     )
     def get(self, request: Request) -> Response:
-        """Where the caller is seated, and whose turn it is there."""
+        """Where the caller is seated: first where it is their turn, then the newest."""
         user_id = signed_in_user(request).pk
-        rows = selectors.tables_of(user_id).only("state")
-        return paged(request, rows, lambda r: snapshots.my_table(decode_table(r.state), user_id))
+        urgent = selectors.waiting_for(user_id)
+        rows = selectors.tables_of(user_id).exclude(code__in=[table.code for table in urgent])
+        page = paged(
+            request,
+            rows.only("state"),
+            lambda row: snapshots.my_table(decode_table(row.state), user_id),
+        )
+        if not request.query_params.get("cursor"):
+            page.data["results"][:0] = [snapshots.my_table(table, user_id) for table in urgent]
+        return page
 
 
 class ClearTablesView(APIView):
@@ -152,7 +193,7 @@ class TableView(APIView):
     def get(self, request: Request, code: str) -> HttpResponse:
         """With `after` and `wait`, it answers as soon as the version is above `after`."""
         table = find_table(request, code)
-        parked = polling.park(request, rooms.watch, table.code, version=table.version)
+        parked = polling.park(request, _watch, table.code, version=table.version)
         return snapshot_response(request, table) if parked is None else parked
 
 
@@ -162,7 +203,7 @@ class EventsView(APIView):
     @extend_schema(
         operation_id="list_events",
         parameters=[serializers.EventsQuery],
-        responses={200: page_of("Event")},
+        responses={200: page_of("Event", of_game=True)},
     )
     def get(self, request: Request, code: str) -> Response:
         """The events after a version, oldest first, as the caller saw them."""
@@ -170,10 +211,12 @@ class EventsView(APIView):
         table = find_table(request, code)
         last = min(after + STEPS_PER_PAGE, table.version)
         records = selectors.records(selectors.steps(table.code, after=after, through=last))
-        return listing(
+        page = listing(
             [event for record in records for event in record.events_for(request.user.pk)],
             next_page(request, "after", last) if last < table.version else None,
         )
+        page.data["game"] = table.slug
+        return page
 
 
 class HintView(APIView):

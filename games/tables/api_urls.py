@@ -80,6 +80,7 @@ table_patterns = [
 
 urlpatterns = [
     path("games/", api.GamesView.as_view()),
+    path("games/<str:slug>/", api.GameView.as_view()),
     path("games/<str:slug>/quick-match/", api.QuickMatchView.as_view()),
     path("reactions/", api.ReactionsView.as_view()),
     path("me/tables/", api.MyTablesView.as_view()),

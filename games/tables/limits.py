@@ -1,4 +1,58 @@
 """The tables' own limits. Those that other apps share are in `games.web.limits`."""
 
+import math
+import time
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext as _
+
+from games.web import problems
+from games.web.limits import Rate
+
+if TYPE_CHECKING:
+    from games.tables.commit.sql import Commit
+
 BLOCKS_PER_USER = 200
 CHAT_LINES_KEPT = 20
+
+# What one account may have stored. Each change to a table counts as a kilobyte.
+STORED_KB_AN_HOUR = 10_000
+STORED_KB_A_DAY = 50_000
+# They are counted in lots, so that a move seldom costs a trip to Redis.
+LOT_KB = 100
+
+_LOTS = (
+    Rate("stored-hour", STORED_KB_AN_HOUR // LOT_KB, 60 * 60),
+    Rate("stored-day", STORED_KB_A_DAY // LOT_KB, 24 * 60 * 60),
+)
+_uncounted: Counter[int] = Counter()
+_refused_until: dict[int, float] = {}
+
+
+def require_storage(user_id: int) -> None:
+    """It asks only memory, so the event loop may call it."""
+    if (until := _refused_until.get(user_id)) and (wait := until - time.time()) > 0:
+        detail = _("This account has played more than the server keeps. Take a break.")
+        raise problems.throttled(detail, retry_after=math.ceil(wait))
+
+
+def count_kilobytes(user_id: int, kilobytes: int = 1) -> None:
+    lots, _uncounted[user_id] = divmod(_uncounted[user_id] + kilobytes, LOT_KB)
+    for rate in _LOTS * lots:
+        try:
+            rate.hit(user_id)
+        except problems.Problem as refusal:
+            until = time.time() + (refusal.retry_after or 0)
+            _refused_until[user_id] = max(until, _refused_until.get(user_id, 0))
+
+
+def count_stored(commits: Iterable["Commit"]) -> None:
+    """A move counts against whose device plays the seat, and a bot's against the host."""
+    for commit in commits:
+        before, action = commit.change.before, commit.change.action
+        if action is None or action.by is None or action.seat is None:
+            continue
+        if user_id := before.seats[action.seat].holder_id or before.host_id:
+            count_kilobytes(user_id)

@@ -98,6 +98,15 @@ class QuickQueue(models.Model):
         return self.game
 
 
+class Pulse(models.Model):
+    """Its one row says when a server last ran during a match, and so how long an outage took."""
+
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.at)
+
+
 class Block(models.Model):
     blocker = models.ForeignKey(
         settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+", db_index=False

@@ -19,7 +19,7 @@ from games.tables.decide import claims, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState, decode_table, idle_time
 from games.tables.live import presence
-from games.tables.models import Table
+from games.tables.models import Pulse, Table
 from games.web.database import batches, drop_broken_connection, is_outage
 
 logger = logging.getLogger(__name__)
@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 BATCH = 200
 LONGEST_SLEEP = 1.0
 RETRY_AFTER_CRASH = timedelta(seconds=30)
+# An outage is reckoned as longer than it was by this much at most.
+PULSE = timedelta(seconds=5)
 
 _wake = threading.Event()
 _stopping = threading.Event()
@@ -55,16 +57,25 @@ def run_due(now: datetime | None = None, *, awake_since: datetime | None = None)
 
 def reset_clocks() -> None:
     """Nobody loses a turn to the time for which the server was away."""
+    last_ran = Pulse.objects.values_list("at", flat=True).first()
     for code, state in list(
         Table.objects.playable().filter(status="playing").values_list("code", "state")
     ):
         try:
             if decode_table(state).deadline:
-                services.change(code, turns.reset_clock)
+                services.change(code, turns.make_up_for_outage, since=last_ran)
         except Exception as error:
             if is_outage(error):
                 raise
             logger.exception("Cannot reset a table's clock.")
+
+
+def note_pulse(now: datetime) -> None:
+    """Only during a match, so that an idle server leaves its disk alone."""
+    if Table.objects.filter(status="playing").exists():
+        Pulse.objects.bulk_create(
+            [Pulse(pk=1, at=now)], update_conflicts=True, update_fields=["at"], unique_fields=["id"]
+        )
 
 
 def mark_attended(table_codes: list[str], now: datetime) -> None:
@@ -100,7 +111,9 @@ def _act(table: TableState, seen_at: datetime, now: datetime | None, checked_at:
         writer.run(Request(table.code, partial(_time_out, by=checked_at), now=now))
     elif table.starts_at:
         writer.run(Request(table.code, seating.start_if_ready, now=now))
-    elif (closes_at := _closes_at(seen_at)) > checked_at:
+    elif table.is_slow and table.status == "playing":  # The staff have paused it.
+        _postpone(table.code, table.version, checked_at + table.patience)
+    elif (closes_at := _closes_at(table, seen_at)) > checked_at:
         _postpone(table.code, table.version, closes_at)
     else:
         writer.run(Request(table.code, partial(_close_idle, version=table.version), now=now))
@@ -111,9 +124,10 @@ def _time_out(draft: Draft, *, by: datetime) -> None:
         turns.time_out(draft)
 
 
-def _closes_at(seen_at: datetime) -> datetime:
+def _closes_at(table: TableState, seen_at: datetime) -> datetime:
     """After the server was away, players have time to come back before their table is closed."""
-    return max(seen_at + idle_time(), naps.awake_since() + min(idle_time(), claims.absent_time()))
+    back_by = naps.awake_since() + min(idle_time(), claims.absent_time())
+    return max(seen_at + table.patience, back_by)
 
 
 def _close_idle(draft: Draft, *, version: int) -> None:
@@ -135,13 +149,18 @@ def _seconds_until_due() -> float:
 def _work() -> None:
     # The waking after which clocks were last reset. None if they must be anyway.
     reset_for = None
+    pulsed_at = timezone.now() - PULSE
     while not _stopping.is_set():
         _wake.clear()
+        now = timezone.now()  # Read first, so that no pulse can hide a nap.
         try:
             if reset_for != (awake_since := naps.awake_since()):
                 reset_clocks()
                 presence.note_restart()
                 reset_for = awake_since
+            if abs(now - pulsed_at) >= PULSE:
+                note_pulse(now)
+                pulsed_at = now
             if (wait := _seconds_until_due()) == 0:
                 run_due(awake_since=awake_since)
         except Exception as error:

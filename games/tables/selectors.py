@@ -1,6 +1,7 @@
 """Reads of tables. They always ask the database, never the cache."""
 
 import functools
+import math
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from games.tables.models import Step, Table
 from games.web import codes, problems
 from games.web.address import Caller
 from games.web.database import batches
+from games.web.rest import PAGE_SIZE
 
 OPEN = ("waiting", "playing", "finished")
 LOBBY_SIZE = 100
@@ -65,6 +67,20 @@ def gathering(game: str) -> list[TableState]:
 
 def tables_of(user_id: int) -> QuerySet[Table]:
     return Table.objects.playable().filter(places__user_id=user_id)
+
+
+def waiting_for(user_id: int) -> list[TableState]:
+    """The tables where it is this person's turn, with the nearest deadline first."""
+    playing = states(tables_of(user_id).filter(status="playing").order_by("-pk"))
+    found = [table for table in playing if table.is_turn_of(user_id)]
+    return sorted(found, key=lambda t: t.deadline.timestamp() if t.deadline else math.inf)
+
+
+def my_tables(user_id: int) -> list[TableState]:
+    """Those that wait for this person, and then their newest."""
+    urgent = waiting_for(user_id)
+    others = tables_of(user_id).exclude(code__in=[table.code for table in urgent])
+    return urgent + states(others.order_by("-pk")[:PAGE_SIZE])
 
 
 def codes_of(user_id: int) -> list[str]:

@@ -21,6 +21,7 @@ from games.tables.commit.changes import Request
 from games.tables.decide import arranging, claims, events, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import Seat, TableState, Visibility
+from games.tables.limits import count_kilobytes, require_storage
 from games.tables.models import Place, QuickQueue, Table
 from games.web import codes, limits, problems
 from games.web.problems import Problem
@@ -52,6 +53,7 @@ def create_table(
     require_admitted(user)
     _require_room_for_another_table(user)
     limits.NEW_TABLES_PER_USER.hit(user.pk)
+    _store_for(user)
     return open_table(
         game=game,
         seats=[seat_for(user)],
@@ -129,6 +131,7 @@ def find_game(slug: str) -> AnyGame:
 def join_table(*, code: str, user: User) -> TableState:
     require_admitted(user)
     _require_room_for_another_table(user, joining=code)
+    _store_for(user)
     seat = seat_for(user)
     return change(
         code,
@@ -199,6 +202,7 @@ def claim(
 
 def add_companion(*, code: str, user: User, name: str, version: int | None = None) -> TableState:
     name = allowed_name(name)
+    _store_for(user)
 
     def decide(draft: Draft) -> None:
         turns.held_seats(draft.table, user.pk)
@@ -283,6 +287,7 @@ def come_back(*, code: str, user: User) -> TableState:
 
 
 def move_request(*, code: str, user_id: int, version: int, move: Any, key: str | None) -> Request:
+    require_storage(user_id)
     decide = partial(turns.player_move, user_id=user_id, version=version, move=move)
     return Request(code, decide, is_move=True, user_id=user_id, key=key or "")
 
@@ -302,7 +307,14 @@ def _as_host(
         turns.require_version(draft.table, version)
         decide(draft)
 
+    _store_for(user)
     return change(code, checked)
+
+
+def _store_for(user: User) -> None:
+    """Moves are counted once they are stored. Leaving is never refused."""
+    require_storage(user.pk)
+    count_kilobytes(user.pk)
 
 
 def _require_room_for_another_table(user: User, *, joining: str = "") -> None:

@@ -13,7 +13,7 @@ from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState
 from games.web import problems
 
-SHORTEST_CLOCK, LONGEST_CLOCK = 5, 600
+SHORTEST_CLOCK, LONGEST_CLOCK = 5, 3 * 24 * 60 * 60
 
 
 def parse_options(game: AnyGame, options: dict[str, Any] | None) -> Any:

@@ -18,6 +18,9 @@ Visibility = Literal["public", "private"]
 StandInReason = Literal["absent", "slow", "clock", "staff"]
 NoticeKind = Literal["stood_in", "forfeited", "host_passed", "kicked"]
 
+# With a longer clock than this, players are not expected to stay at the table.
+LONGEST_LIVE_CLOCK = 600
+
 
 class Seat(Value, frozen=True, omit_defaults=True):
     name: str
@@ -140,7 +143,22 @@ class TableState(Value, frozen=True, kw_only=True):
         """When the scheduler must next look at this table."""
         if self.status == "closed":
             return None
-        return self.bot_due or self.deadline or self.starts_at or self.changed_at + idle_time()
+        return self.bot_due or self.deadline or self.starts_at or self.changed_at + self.patience
+
+    @property
+    def is_slow(self) -> bool:
+        """It is played over hours or days."""
+        return (self.turn_seconds or 0) > LONGEST_LIVE_CLOCK
+
+    @property
+    def patience(self) -> timedelta:
+        """How long it stays open with no change and no player."""
+        if self.turn_seconds and self.is_slow:
+            return max(idle_time(), timedelta(seconds=self.turn_seconds))
+        return idle_time()
+
+    def is_turn_of(self, user_id: int) -> bool:
+        return self.to_act in self.held_by(user_id)
 
     def moves_made_for(self, user_id: int) -> int:
         """By a bot or the clock, on the seats that this person's device plays."""

@@ -1,5 +1,6 @@
 """Decisions about moves and clocks. Each works on a draft, or raises a problem."""
 
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 import msgspec
@@ -118,6 +119,18 @@ def reset_clock(draft: Draft) -> None:
     if draft.table.deadline is not None:
         draft.restart_clock = True
         draft.emit(events.ClockReset())
+
+
+def make_up_for_outage(draft: Draft, *, since: datetime | None) -> None:
+    """Doing it twice gives a slow clock no more, since the table's last change shows a server."""
+    table = draft.table
+    if not table.is_slow:
+        reset_clock(draft)
+    elif table.deadline is not None:
+        lost = draft.now - max(since or table.changed_at, table.changed_at)
+        if (seconds := round(lost.total_seconds())) > 0:
+            draft.set(deadline=table.deadline + timedelta(seconds=seconds))
+            draft.emit(events.ClockReset(seconds))
 
 
 def set_paused(draft: Draft, *, paused: bool) -> None:
