@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
+from corsheaders.defaults import default_headers
 
 from config import environment, logs
 
@@ -99,6 +100,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "games.web.middleware.limit_pages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "games.retries.middleware.IdempotencyMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
@@ -149,7 +151,8 @@ CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 CSRF_FAILURE_VIEW = "config.serving.proxy.csrf_failure"
 CORS_ALLOWED_ORIGINS = environment.origins("GAMENIGHT_ALLOWED_ORIGINS", scheme="https")
 CORS_URLS_REGEX = r"^/api/"
-CORS_EXPOSE_HEADERS = ["Retry-After"]
+CORS_ALLOW_HEADERS = (*default_headers, "idempotency-key")
+CORS_EXPOSE_HEADERS = ["Retry-After", "Idempotent-Replayed"]
 if TRUSTED_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 # Over plain HTTP browsers ignore this header, and complain of it.
@@ -212,6 +215,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [
         "games.web.schema.add_components",
         "games.tables.wire.schema.add_games",
+        "games.retries.schema.add_header",
     ],
 }
 
