@@ -8,7 +8,16 @@ import pytest
 MOST_WORKERS = 6
 DATABASE_FIXTURES = {"db", "transactional_db", "server", "new_server", "_django_db_helper"}
 PROCESS_FIXTURES = {"server", "new_server", "real_parts"}
-SLOW_FOLDERS = {"browser", "compatibility", "config", "contract", "faults", "limits", "robustness"}
+SLOW_FOLDERS = {
+    "browser",
+    "clients",
+    "compatibility",
+    "config",
+    "contract",
+    "faults",
+    "limits",
+    "robustness",
+}
 
 
 def pytest_addoption(parser):
@@ -34,6 +43,8 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker("browser")
         elif "real_parts" in fixtures:
             item.add_marker("real_parts")
+        elif folder == "clients":
+            pass  # Generated code is the same on either database.
         elif item.get_closest_marker("django_db") or fixtures & DATABASE_FIXTURES:
             item.add_marker("service")
         is_slow = folder in SLOW_FOLDERS or item.get_closest_marker("slow")
