@@ -1,0 +1,10 @@
+from tests.robustness.routes.rows import anyone, routes
+
+PAGES = routes(
+    "/",
+    ("GET manifest.webmanifest", anyone()),
+    ("GET service-worker.js", anyone()),
+    ("GET icons/old/192.png", anyone(302)),
+    ("GET favicon.ico", anyone()),
+    ("GET apple-touch-icon.png", anyone()),
+)
