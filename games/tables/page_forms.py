@@ -26,6 +26,15 @@ CLOCKS = [
     ("120", _("2 minutes a move")),
     ("600", _("10 minutes a move")),
 ]
+# For a match that lives between game nights. A night's rounds offer only the ones above.
+LONG_CLOCKS = [
+    ("3600", _("1 hour a move")),
+    ("43200", _("12 hours a move")),
+    ("86400", _("1 day a move")),
+    ("172800", _("2 days a move")),
+    ("259200", _("3 days a move")),
+]
+TABLE_CLOCKS = [*CLOCKS, *LONG_CLOCKS]
 
 
 class _PastedField(forms.CharField):
@@ -71,7 +80,7 @@ class NameForm(forms.Form):
 class TableForm(forms.Form):
     max_players = forms.TypedChoiceField(label=_("Seats"), coerce=int)
     turn_seconds = forms.TypedChoiceField(
-        label=_("Clock"), choices=CLOCKS, coerce=int, empty_value=None, required=False
+        label=_("Clock"), choices=TABLE_CLOCKS, coerce=int, empty_value=None, required=False
     )
     start_when_full = forms.BooleanField(label=_("Start when every seat is taken"), required=False)
     private = forms.BooleanField(
@@ -105,9 +114,9 @@ class EditTableForm(TableForm):
             "private": table.visibility == "private",
         }
         # An app may have chosen a clock that the list lacks.
-        if table.turn_seconds and str(table.turn_seconds) not in dict(CLOCKS):
+        if table.turn_seconds and str(table.turn_seconds) not in dict(TABLE_CLOCKS):
             own = (table.turn_seconds, describe_clock(table.turn_seconds))
-            self.fields["turn_seconds"].choices = [*CLOCKS, own]  # type: ignore[attr-defined]
+            self.fields["turn_seconds"].choices = [*TABLE_CLOCKS, own]  # type: ignore[attr-defined]
 
 
 class OptionsForm(forms.Form):
@@ -132,8 +141,17 @@ class OptionsForm(forms.Form):
 
 
 def describe_clock(seconds: int) -> str:
+    """In the largest unit that says it exactly."""
+    if listed := dict(TABLE_CLOCKS).get(str(seconds)):
+        return str(listed)
+    if seconds % 3600 == 0:
+        hours = seconds // 3600
+        return ngettext("%(count)d hour a move", "%(count)d hours a move", hours) % {"count": hours}
+    if seconds % 60 == 0:
+        words = ngettext("%(count)d minute a move", "%(count)d minutes a move", seconds // 60)
+        return words % {"count": seconds // 60}
     words = ngettext("%(seconds)d second a move", "%(seconds)d seconds a move", seconds)
-    return str(dict(CLOCKS).get(str(seconds)) or words % {"seconds": seconds})
+    return words % {"seconds": seconds}
 
 
 def default_options(game: AnyGame) -> dict[str, Any]:

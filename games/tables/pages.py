@@ -22,6 +22,7 @@ from games.accounts import visitors
 from games.accounts.models import User
 from games.engine import codec, registry
 from games.engine.game import AnyGame
+from games.languages.choosing import in_store_language
 from games.tables import absence, blocks, selectors, services, signals
 from games.tables.decide import seating
 from games.tables.decide.state import TableState
@@ -178,8 +179,9 @@ def blocked(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @require_safe
+@in_store_language
 def plain_tv(request: HttpRequest, code: str) -> HttpResponse:
-    """For a browser that is too old for the TV page: no script, and it loads itself again."""
+    """For a browser that is too old for the TV page: the server draws all of it."""
     found = _find_table(request, code)
     shown = snapshots.snapshot(found, None)
     try:
@@ -197,6 +199,7 @@ def plain_tv(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
+@in_store_language
 def tv(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "tables/tv.html", _table_context(_find_table(request, code)))
 
@@ -286,6 +289,7 @@ def _lobby(request: HttpRequest, *, status: int = 200, **extra: Any) -> HttpResp
 def _table_context(found: TableState) -> dict[str, Any]:
     site = address.public_url()
     return {
+        "table_state": found,
         "night_code": found.night,
         "game": found.game,
         "code": found.code,

@@ -117,7 +117,9 @@ class Devices:
         assert not found, "The browser complained:\n" + "\n".join(found)
 
     def _open(self, options):
-        options = {"base_url": self._base_url, "reduced_motion": "reduce", **options}
+        # A service worker costs a thread, and hides requests from `page.route`.
+        usual = {"reduced_motion": "reduce", "service_workers": "block"}
+        options = {"base_url": self._base_url, **usual, **options}
         context = self._chromium.new_context(**options)
         self._contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
@@ -138,13 +140,17 @@ class Devices:
 
 
 class Wifi:
-    """A relay to the server that can go silent without closing anything, as Wi-Fi does."""
+    """A relay to the server that can go silent without closing anything, as Wi-Fi does.
+
+    While `refuses_upgrade` is set it turns sockets away, as a strict proxy does.
+    """
 
     def __init__(self, server_url):
         self._server = ("127.0.0.1", urlsplit(server_url).port)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._open, self._dead = [], set()
         self._up = True
+        self.refuses_upgrade = False
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -177,7 +183,9 @@ class Wifi:
     def _relay(self, source, target):
         with contextlib.suppress(OSError):
             while data := source.recv(65536):
-                if source not in self._dead:
+                if self.refuses_upgrade and b"\r\nupgrade: websocket" in data.lower():
+                    source.sendall(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")
+                elif source not in self._dead:
                     target.sendall(data)
                 elif data.startswith((b"GET ", b"POST ")):
                     # A router resets a stale connection that a browser tries to use again.

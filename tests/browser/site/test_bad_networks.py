@@ -131,19 +131,74 @@ def test_a_tv_and_a_phone_outlive_a_restart_and_learn_what_the_staff_did(devices
     expect(phone.locator("#stand-in")).to_be_hidden()
 
 
-def test_where_sockets_are_blocked_the_page_names_the_cause_and_still_plays(devices, server):
+def test_a_whole_match_through_a_proxy_that_refuses_sockets(devices, server, wifi):
     devices.allow("WebSocket connection to")
-    phone, rival = quicken(devices.phone()), server.guest("Rex")
-    # The server refuses the handshake at this address, as a proxy without Upgrade does at any.
-    phone.add_init_script(
-        """const Real = WebSocket;
-        WebSocket = function () { return new Real(`ws://${location.host}/no-upgrade/`); };"""
-    )
-    start_against(rival, phone)
+    wifi.refuses_upgrade = True
+    phone, rival = devices.phone(base_url=wifi.url), server.guest("Rex")
+    phone.clock.install()
+    quicken(phone)
+    asked = []
+    phone.on("request", lambda request: asked.append(request.url))
+    code, version = start_against(rival, phone, options={"goal": 5})
     expect(phone.locator("#connection")).to_contain_text("pass the Upgrade header")
-    phone.locator("[data-key=roll]").tap()
-    expect(phone.locator("#log")).to_contain_text("Ana rolls")
     check_page(phone, "sockets-blocked")
+
+    while (table := call_api(phone, f"tables/{code}/"))["status"] == "playing":
+        wait_for_table(phone, table["version"])
+        if table["to_act"] == 1:
+            rival.move(code)
+            continue
+        phone.locator(f"[data-key={table['you']['legal_moves'][-1]['type']}]").tap()
+        expect(phone.locator("body")).not_to_have_attribute("data-version", str(table["version"]))
+    expect(phone.locator("#log li").first).to_contain_text(" win")
+    assert any(f"/?after={version}&wait=" in url for url in asked)
+    expect(phone.locator("#toasts .bad")).to_have_count(0)
+    polled_log = phone.locator("#log li").all_inner_texts()
+
+    wifi.refuses_upgrade = False
+    phone.clock.fast_forward(15_000)
+    expect(phone.locator("#connection")).to_have_attribute("data-status", "live")
+    asked.clear()
+    phone.get_by_role("button", name="Rematch").tap()
+    expect(phone.locator("body")).to_have_attribute("data-status", "playing")
+    assert not [url for url in asked if "wait=" in url]
+    rolls = [event for event in rival.events(code) if event["type"] == "rolled"]
+    assert sum(" rolls " in line for line in polled_log) == len(rolls)
+
+
+def test_a_tap_whose_answer_is_lost_is_sent_again_and_counts_once(devices):
+    devices.allow("ERR_CONNECTION_RESET")
+    phone = devices.phone()
+    code = open_table(phone, DICE, "Ana")
+
+    def lose_the_answer(route):
+        assert route.fetch().ok
+        route.abort("connectionreset")
+
+    phone.route("**/bots/", lose_the_answer, times=1)
+    with phone.expect_response("**/bots/") as repeated:
+        phone.locator("[data-bot]").first.tap()
+    assert repeated.value.ok
+    assert len(call_api(phone, f"tables/{code}/")["seats"]) == 2
+    expect(phone.locator("#toasts .bad")).to_have_count(0)
+
+
+def test_a_hidden_page_that_gets_notifications_lets_go_of_its_table(devices, server):
+    phone, rival = devices.phone(), server.guest("Rex")
+    code, _ = start_against(rival, phone)
+    hide = """(hidden) => {
+        document.documentElement.dataset.push = "on";
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    with rival.watch(code) as socket:
+        assert socket.next("presence")["seats"] == [0, 1]
+        phone.evaluate(hide, True)
+        assert socket.next("presence")["seats"] == [1]
+    rival.do(code, "leave")
+    phone.evaluate(hide, False)
+    expect(phone.get_by_role("heading", name="You win!")).to_be_visible()
+    expect(phone.locator("#connection")).to_be_empty()
 
 
 def test_a_table_that_closes_says_so(devices, server):

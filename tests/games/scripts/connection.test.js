@@ -3,12 +3,13 @@ import { test } from "node:test";
 import { Connection } from "../../../games/static/games/js/connection.js";
 import { network, settle } from "./support.js";
 
-function connected(t) {
+function connected(t, options) {
   const net = network(t);
   const statuses = [];
   const heard = [];
   const connection = new Connection({
     ...net.options,
+    ...options,
     onMessage: (message) => heard.push(message),
     onStatus: (status) => statuses.push(status),
   });
@@ -73,22 +74,62 @@ test("what no longer exists is not asked for again", (t) => {
   assert.deepEqual([statuses, net.sockets.length], [["gone"], 1]);
 });
 
-test("sockets count as blocked only while plain requests work and none has opened", async (t) => {
-  const { net, connection } = connected(t);
+function withPoll(t, options) {
+  const poll = {
+    running: false,
+    start: (fail) => Object.assign(poll, { running: true, fail }),
+    stop: () => Object.assign(poll, { running: false }),
+  };
+  const scene = connected(t, { poll, ...options });
   const after = async (failures) => {
     for (let count = 0; count < failures; count++) {
-      net.socket.drop();
+      const refused = scene.net.socket;
+      refused.drop();
       await settle();
-      net.pass(4000);
+      while (scene.net.socket === refused) scene.net.pass(250);
     }
-    return connection.status;
+    return [scene.connection.status, poll.running];
   };
+  return { ...scene, poll, after };
+}
+
+test("polls run only while plain requests work and sockets do not open", async (t) => {
+  const { net, poll, after } = withPoll(t);
   net.answers = false;
-  assert.equal(await after(5), "lost");
+  assert.deepEqual(await after(5), ["lost", false]);
   net.answers = true;
-  assert.equal(await after(2), "lost");
-  assert.equal(await after(1), "blocked");
-  assert.equal(await after(3), "blocked");
+  assert.deepEqual(await after(2), ["lost", false]);
+  assert.deepEqual(await after(1), ["blocked", true]);
+  assert.deepEqual(await after(3), ["blocked", true]);
   net.socket.say({});
-  assert.equal(await after(5), "lost");
+  assert.equal(poll.running, false);
+  // The phone moves to a network that blocks them: the open socket ends, and three are refused.
+  assert.deepEqual(await after(3), ["lost", false]);
+  assert.deepEqual(await after(1), ["blocked", true]);
+});
+
+test("a failed poll finds out that the server is away, and polls resume with it", async (t) => {
+  const { net, poll, after, statuses } = withPoll(t, { wasBlocked: true });
+  assert.deepEqual(await after(1), ["blocked", true]);
+  net.answers = false;
+  poll.fail({ status: 0 });
+  assert.deepEqual(await after(2), ["lost", false]);
+  net.answers = true;
+  assert.deepEqual(await after(1), ["blocked", true]);
+  poll.fail({ status: 404 });
+  assert.deepEqual([statuses.at(-1), poll.running], ["gone", false]);
+});
+
+test("a resting link is silent and stays shut until it wakes", async (t) => {
+  const { net, connection, poll, after, statuses } = withPoll(t, { wasBlocked: true });
+  await after(1);
+  const [opened, reported] = [net.sockets.length, statuses.length];
+  connection.rest();
+  connection.reconnect();
+  net.pass(60_000);
+  assert.deepEqual([net.sockets.length, statuses.length, poll.running], [opened, reported, false]);
+  assert.ok(net.socket.closed);
+  connection.wake();
+  net.socket.say({});
+  assert.equal(connection.status, "live");
 });

@@ -129,27 +129,76 @@ test("a move is never carried into another position, and the player is told", (t
   assert.match(told[0], /was not made/);
 });
 
-test("where sockets are blocked, plain requests carry the match", async (t) => {
-  let now = table(5);
-  const posted = [];
-  const { net, link, shown } = linked(t, {
-    get: async () => now,
-    getAll: async () => [{ type: "rolled", version: 6 }],
-    async post(path, { move }) {
-      posted.push([path, move]);
-      now = table(6, 1);
+/** A server that holds each long poll until `answer(table)`. */
+function pollingApi() {
+  const api = {
+    now: table(5),
+    asked: [],
+    posted: [],
+    request(_method, path) {
+      api.asked.push(path.replace("tables/CODE/", ""));
+      if (!path.includes("after=")) return Promise.resolve(api.now);
+      return new Promise((resolve) => Object.assign(api, { answer: resolve }));
     },
-  });
-  for (let count = 0; count < 3; count++) {
+    getAll: async () => [{ type: "rolled", version: api.now.version }],
+    async post(_path, body) {
+      api.posted.push(body);
+      if (body.version < api.now.version) throw STALE;
+      api.now = table(body.version + 1, 1);
+      return api.now;
+    },
+  };
+  return api;
+}
+
+async function block(net, failures = 3) {
+  for (let count = 0; count < failures; count++) {
+    while (net.socket.closed) net.pass(250);
     net.socket.drop();
     await settle();
-    net.pass(1000);
   }
+}
+
+test("where sockets are blocked, long polls carry the match with its events", async (t) => {
+  const api = pollingApi();
+  const { net, link, shown } = linked(t, api);
+  await block(net);
   link.move(5, ROLL);
   await settle();
-  assert.deepEqual([posted, link.pending], [[["tables/CODE/moves/", ROLL]], null]);
+  assert.deepEqual([api.posted.map(({ move }) => move), link.pending], [[ROLL], null]);
+  api.answer(api.now);
+  await settle();
+  api.now = table(7, 2);
+  api.answer(api.now);
+  await settle();
   assert.deepEqual(shown, [
     [5, undefined],
     [6, ["rolled"]],
+    [7, ["rolled"]],
   ]);
+  assert.deepEqual(api.asked, ["", "?after=5&wait=10", "?after=6&wait=10", "?after=7&wait=10"]);
+});
+
+test("polls that come back at once with no news are a second apart", async (t) => {
+  const api = pollingApi();
+  const { net } = linked(t, api);
+  await block(net);
+  api.answer(api.now);
+  await settle();
+  assert.equal(api.asked.length, 2);
+  net.pass(1000);
+  await settle();
+  assert.equal(api.asked.length, 3);
+});
+
+test("a move on the last socket goes by a plain request, also past a restart", async (t) => {
+  const api = pollingApi();
+  const { net, link, told } = linked(t, api);
+  net.socket.say(snapshot(5));
+  link.move(5, ROLL);
+  const [{ key }] = net.socket.sent;
+  api.now = table(6);
+  await block(net, 4);
+  const versions = api.posted.map((body) => body.key === key && body.version);
+  assert.deepEqual([versions, link.pending, told], [[5, 6], null, []]);
 });

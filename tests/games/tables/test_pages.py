@@ -8,6 +8,7 @@ from django.test import Client
 from games.engine import registry
 from games.store.models import Store
 from games.tables import pages, selectors
+from games.tables.page_forms import describe_clock
 from games.web import address, limits
 from tests.support.players import CARDS, DICE, play_out, started
 
@@ -206,7 +207,8 @@ def test_the_plain_tv_follows_a_match_without_a_script(client, api):
     players = [api.guest("Ana"), api.guest("Ben")]
     code = started(players, options={"goal": 5})
     page = client.get(f"/t/{code}/tv/plain/").text
-    assert ('http-equiv="refresh"' in page, "<script" in page) == (True, False)
+    assert '<noscript><meta http-equiv="refresh"' in page
+    assert re.findall("<script[^>]*>", page) == ['<script src="/static/games/site/plain.js">']
     assert "Ana's turn" in page
     table = play_out(players, code)
     (winner,) = (seat["name"] for seat in table["seats"] if seat["outcome"] == "won")
@@ -277,3 +279,9 @@ def test_error_pages_need_no_request_and_no_database(django_assert_num_queries, 
     with django_assert_num_queries(0):
         page = loader.render_to_string(f"{status}.html")
     assert re.search(r"<h1>\w.+</h1>\s*<p>\w", page)
+
+
+def test_a_clock_is_described_in_its_largest_exact_unit():
+    said = [describe_clock(seconds) for seconds in (45, 300, 5400, 7200, 259_200)]
+    lengths = ["45 seconds", "5 minutes", "90 minutes", "2 hours", "3 days"]
+    assert said == [f"{length} a move" for length in lengths]

@@ -2,14 +2,24 @@ import { gettext } from "./i18n.js";
 
 const TIMEOUT_MS = 12_000;
 const DOUBLE_TAP_MS = 400;
+// A POST goes again after each of these pauses, but is not begun again once its tap is this old.
+const RETRY_PAUSES_MS = [500, 1000, 2000, 4000];
+const RETRY_FOR_MS = 15_000;
+const SAME_TRY_MS = 60_000;
 
 /** A refusal by the API, or no answer at all. `message` is fit to show to a player. */
 export class Problem extends Error {
-  constructor({ code, detail, errors }, status) {
+  constructor({ code, detail, errors }, status, retryAfter = null) {
     super(detail);
     this.code = code;
     this.status = status;
     this.errors = errors ?? {};
+    this.retryAfter = retryAfter;
+  }
+
+  /** Whether the server may have done what was asked, for all that this says. */
+  get inDoubt() {
+    return [0, 502, 503, 504].includes(this.status) || this.code === "in_progress";
   }
 }
 
@@ -21,10 +31,18 @@ export const csrfToken = () =>
 // `crypto.randomUUID` needs a secure context, which the shop's Wi-Fi is not.
 export const randomKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-/** `path` is relative to /api/v1/ unless it starts with a slash. `anonymous` sends no cookie. */
-export async function request(method, path, body, { anonymous = false } = {}) {
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * `path` is relative to /api/v1/ unless it starts with a slash. `anonymous` sends no cookie, `key`
+ * is an Idempotency-Key, and `waitSeconds` is how long the server may hold its answer back.
+ */
+export async function request(method, path, body, options = {}) {
+  const { anonymous = false, key, signal, waitSeconds = 0 } = options;
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
+  const stop = () => abort.abort();
+  const timer = setTimeout(stop, TIMEOUT_MS + 1000 * waitSeconds);
+  signal?.addEventListener("abort", stop);
   let response;
   let text;
   try {
@@ -34,8 +52,11 @@ export async function request(method, path, body, { anonymous = false } = {}) {
       credentials: anonymous ? "omit" : "same-origin",
       headers: {
         Accept: "application/json",
+        // A TV's page is in the store's language, whatever its browser prefers.
+        "Accept-Language": document.documentElement.lang,
         "Content-Type": "application/json",
         "X-CSRFToken": csrfToken(),
+        ...(key && { "Idempotency-Key": key }),
       },
       body: body === undefined ? undefined : JSON.stringify(body),
     });
@@ -45,29 +66,53 @@ export async function request(method, path, body, { anonymous = false } = {}) {
     throw new Problem({ code: "offline", detail }, 0);
   } finally {
     clearTimeout(timer);
+    signal?.removeEventListener("abort", stop);
   }
   const data =
     text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
   if (response.ok) return data;
   const detail = gettext("Something went wrong on our side. Try again in a moment.");
-  throw new Problem({ code: "unavailable", detail, ...data }, response.status);
+  const retryAfter = Number(response.headers.get("Retry-After")) || null;
+  throw new Problem({ code: "unavailable", detail, ...data }, response.status, retryAfter);
 }
 
 export const get = (path) => request("GET", path);
 
 let lastPost = null;
+// The last call that was given up in doubt. Whoever tries it again means the same act.
+let doubted = null;
 
-/** The same call again, within a double tap or before its answer, shares the first one's answer. */
+async function postUntilAnswered(call, path, body) {
+  const began = Date.now();
+  const key = doubted?.call === call && began < doubted.until ? doubted.key : randomKey();
+  doubted = null;
+  for (const delay of [...RETRY_PAUSES_MS, null]) {
+    try {
+      return await request("POST", path, body, { key });
+    } catch (problem) {
+      if (!problem.inDoubt) throw problem;
+      if (delay === null || Date.now() - began > RETRY_FOR_MS) {
+        doubted = { call, key, until: Date.now() + SAME_TRY_MS };
+        throw problem;
+      }
+    }
+    await pause(delay);
+  }
+}
+
+/**
+ * A call whose answer is lost is sent again, and its key makes it count once. The same call again,
+ * within a double tap or before its answer, shares the first one's answer.
+ */
 export function post(path, body = {}) {
   const call = JSON.stringify([path, body]);
   if (lastPost?.call === call) return lastPost.answer;
-  const own = { call, answer: request("POST", path, body) };
+  const own = { call, answer: postUntilAnswered(call, path, body) };
   lastPost = own;
   const forget = () => {
     if (lastPost === own) lastPost = null;
   };
-  const tapped = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
-  Promise.all([own.answer, tapped]).then(forget, forget);
+  Promise.all([own.answer, pause(DOUBLE_TAP_MS)]).then(forget, forget);
   return own.answer;
 }
 

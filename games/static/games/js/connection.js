@@ -5,6 +5,7 @@ const SILENCE_MS = 14_000;
 const CONNECT_MS = 6_000;
 const LONGEST_RETRY_MS = 4_000;
 const OVER_A_LIMIT_MS = 10_000;
+const WHILE_BLOCKED_MS = 15_000;
 // One refusal beside a working page may be a server that is just starting.
 const REFUSALS_WHEN_BLOCKED = 3;
 
@@ -16,6 +17,7 @@ const NO_SUCH_THING = 4404;
  * A JSON socket that reconnects for ever. `open()` gives a new WebSocket, and `answers()` resolves
  * to whether the server answers plain requests. `onStatus(status, closeCode)` hears "live", "lost",
  * "blocked" when only sockets fail, and "gone" when what it watched no longer exists.
+ * A `poll` runs for as long as sockets are blocked. With `wasBlocked`, one refusal is proof enough.
  */
 export class Connection {
   #options;
@@ -23,13 +25,16 @@ export class Connection {
   #timer = null;
   #failures = 0;
   #refusals = 0;
-  #everOpened = false;
+  #wasBlocked;
+  #opened = false;
+  #resting = false;
   #heardAt = 0;
   #closed = false;
   status = "connecting";
 
-  constructor({ open, answers, onMessage, onStatus }) {
-    this.#options = { open, answers, onMessage, onStatus };
+  constructor({ open, answers, onMessage, onStatus, poll = null, wasBlocked = false }) {
+    this.#options = { open, answers, onMessage, onStatus, poll };
+    this.#wasBlocked = wasBlocked;
     this.reconnect();
   }
 
@@ -41,11 +46,14 @@ export class Connection {
   }
 
   reconnect() {
-    if (this.#closed) return;
+    if (this.#closed || this.#resting) return;
     this.#drop();
+    this.#opened = false;
     this.#socket = this.#options.open();
     this.#socket.onopen = () => {
-      this.#everOpened = true;
+      this.#opened = true;
+      this.#wasBlocked = false;
+      this.#refusals = 0;
     };
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = ({ code }) => this.giveUp(code);
@@ -54,36 +62,62 @@ export class Connection {
 
   /** Timers stop while a phone sleeps, so call this whenever it wakes. */
   wake() {
+    this.#resting = false;
+    if (this.status === "blocked") this.#poll();
     if (this.status !== "live" || Date.now() - this.#heardAt > SILENCE_MS) this.reconnect();
+  }
+
+  /** Lets go of the link until `wake`, and reports nothing. */
+  rest() {
+    if (this.#closed) return;
+    this.#resting = true;
+    this.status = "resting";
+    this.#drop();
+    this.#options.poll?.stop();
   }
 
   /** Treats the link as dead and tries a new one shortly. */
   giveUp(code) {
-    if (this.#closed) return;
+    if (this.#closed || this.#resting) return;
     this.#drop();
     if (code === NO_SUCH_THING) {
       this.close();
       this.#report("gone", code);
       return;
     }
-    const pause = Math.min(250 * 2 ** this.#failures++, LONGEST_RETRY_MS);
+    const refused = !this.#opened;
+    const blocked = refused && this.status === "blocked";
+    const usual = Math.min(250 * 2 ** this.#failures++, LONGEST_RETRY_MS);
+    const pause = code === OVER_A_LIMIT ? OVER_A_LIMIT_MS : blocked ? WHILE_BLOCKED_MS : usual;
     // Jitter keeps a whole shop from coming back in the same instant.
-    const delay = (code === OVER_A_LIMIT ? OVER_A_LIMIT_MS : pause) * (0.6 + Math.random() * 0.4);
-    this.#after(delay, () => this.reconnect());
-    if (this.#everOpened || this.status !== "blocked") this.#report("lost", code);
-    if (!this.#everOpened) this.#findCause();
+    this.#after(pause * (0.6 + Math.random() * 0.4), () => this.reconnect());
+    if (!blocked) this.#report("lost", code);
+    if (refused) this.#findCause();
   }
 
   close() {
     this.#closed = true;
     this.status = "closed";
     this.#drop();
+    this.#options.poll?.stop();
   }
 
   async #findCause() {
-    this.#refusals = (await this.#options.answers()) ? this.#refusals + 1 : 0;
-    const status = this.#refusals >= REFUSALS_WHEN_BLOCKED ? "blocked" : "lost";
-    if (!this.#everOpened && !this.#closed && status !== this.status) this.#report(status);
+    const answers = await this.#options.answers();
+    if (this.#opened || this.#closed || this.#resting) return;
+    this.#refusals = answers ? this.#refusals + 1 : 0;
+    this.#wasBlocked ||= this.#refusals >= REFUSALS_WHEN_BLOCKED;
+    const status = answers && this.#wasBlocked ? "blocked" : "lost";
+    if (status !== this.status) this.#report(status);
+  }
+
+  #poll() {
+    this.#options.poll?.start(({ status }) => {
+      if (status === 401) this.#report("lost", SIGNED_OUT);
+      else if (status === 404) this.giveUp(NO_SUCH_THING);
+      // Trying a socket also finds out whether the server is there at all.
+      else if (status !== 429) this.reconnect();
+    });
   }
 
   #receive(message) {
@@ -97,6 +131,8 @@ export class Connection {
   #report(status, code) {
     this.status = status;
     this.#options.onStatus(status, code);
+    if (status === "blocked") this.#poll();
+    else this.#options.poll?.stop();
   }
 
   #after(delay, action) {

@@ -4,27 +4,38 @@ import { request } from "./api.js";
 import { setServerTime } from "./clock.js";
 import { Connection, OVER_A_LIMIT, SIGNED_OUT } from "./connection.js";
 import { gettext } from "./i18n.js";
-import { leaveNote } from "./prefs.js";
+import { leaveNote, preference, setPreference } from "./prefs.js";
 
 export { serverNow, setServerTime } from "./clock.js";
 
-/** A `Connection` to a path of this site. */
+/**
+ * A `Connection` to a path of this site. `poll` is a `LongPoll`. The link is let go while the page
+ * is hidden, if `mayRest()` says so at that moment.
+ */
 export class LiveSocket extends Connection {
-  constructor(path, { onMessage, onStatus = showConnection }) {
-    const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
+  constructor(path, { onMessage, onStatus = showConnection, poll, mayRest = () => false }) {
+    const lang = `${path.includes("?") ? "&" : "?"}lang=${document.documentElement.lang}`;
+    const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}${lang}`;
     super({
       open: () => new WebSocket(url),
       answers: () => request("GET", "/healthz").then(Boolean, () => false),
-      onStatus,
+      poll,
+      wasBlocked: preference("sockets-blocked", false),
+      onStatus(status, code) {
+        if (status !== "lost") setPreference("sockets-blocked", status === "blocked");
+        onStatus(status, code);
+      },
       onMessage(message) {
         const now = message.now ?? message.table?.now;
         if (now) setServerTime(now);
         onMessage(message);
       },
     });
-    const wake = () => !document.hidden && this.wake();
-    document.addEventListener("visibilitychange", wake);
-    addEventListener("online", wake);
+    document.addEventListener("visibilitychange", () => {
+      if (!document.hidden) this.wake();
+      else if (mayRest()) this.rest();
+    });
+    addEventListener("online", () => !document.hidden && this.wake());
     addEventListener("pageshow", (event) => event.persisted && this.reconnect());
   }
 }
@@ -33,7 +44,7 @@ function trouble(status, code) {
   if (status === "gone") return gettext("This is no longer here.");
   if (status === "blocked") {
     return gettext(
-      "Live updates are blocked. If you run this site, make its proxy pass the Upgrade header.",
+      "Updates are taking a slower route. If you run this site, make its proxy pass the Upgrade header.",
     );
   }
   if (code === OVER_A_LIMIT) {

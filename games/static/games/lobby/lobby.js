@@ -1,11 +1,12 @@
 // The front page's live lists.
 
 import { get, getAll, post } from "../js/api.js";
+import { LONGEST_LIVE_CLOCK, secondsSince, timeLeft } from "../js/clock.js";
 import { fill, h, icon, pageData } from "../js/dom.js";
 import { gettext, interpolate, listOf, ngettext } from "../js/i18n.js";
 import { confirmDialog, toast } from "../js/notify.js";
 import { avatar } from "../js/players.js";
-import { LiveSocket } from "../js/socket.js";
+import { LiveSocket, showConnection } from "../js/socket.js";
 
 const MOST_AVATARS = 4;
 const MOST_FINISHED = 2;
@@ -35,6 +36,7 @@ function row(table, state, action, tone, extra) {
         h("span", { class: "who muted small" }, listOf(table.seats.map(({ name }) => name))),
         " ",
         h("span", { class: "small" }, state),
+        table.clock && [" ", h("span", { class: "muted small" }, table.clock)],
       ),
       " ",
       h("span", { class: ["button", tone] }, action),
@@ -87,10 +89,22 @@ function myRow(table) {
   return row(table, turn, gettext("Return"), null, leave);
 }
 
-const openRow = (table) =>
-  freeSeats(table)
-    ? row(table, state(table), gettext("Join"), "accent")
-    : row(table, state(table), gettext("Watch"));
+function openRow(table) {
+  if (!freeSeats(table)) return row(table, state(table), gettext("Watch"));
+  // Someone who wants to play now should not sit down to a match of days unawares.
+  const clock = table.turn_seconds > LONGEST_LIVE_CLOCK && gettext("A slow game");
+  return row({ ...table, clock }, state(table), gettext("Join"), "accent");
+}
+
+/** How long the player to act has, if that is long enough to be worth saying here. */
+const longClock = ({ deadline, turn_seconds }) =>
+  deadline && turn_seconds > LONGEST_LIVE_CLOCK ? timeLeft(-secondsSince(deadline)) : null;
+
+const dueAt = ({ deadline }) => (deadline ? Date.parse(deadline) : Number.MAX_SAFE_INTEGER);
+
+/** Where it is your turn first, and of those the one whose clock runs out soonest. */
+const byUrgency = (one, other) =>
+  other.your_turn - one.your_turn || (one.your_turn ? dueAt(one) - dueAt(other) : 0);
 
 function draw() {
   const others = (open ?? []).filter(({ code }) => !mine.some((table) => table.code === code));
@@ -113,7 +127,8 @@ function draw() {
 }
 
 async function fetchMine() {
-  mine = await getAll("me/tables/");
+  const tables = await getAll("me/tables/");
+  mine = tables.map((table) => ({ ...table, clock: longClock(table) })).sort(byUrgency);
   draw();
 }
 
@@ -139,7 +154,13 @@ const socket = new LiveSocket("/ws/v1/lobby/", {
     open = message.tables;
     draw();
   },
+  onStatus(status, code) {
+    showConnection(status, code);
+    askIfBlocked();
+  },
 });
-setInterval(() => socket.status === "blocked" && fetchOpen().catch(() => {}), REFRESH_MS);
+// The lobby has no long poll.
+const askIfBlocked = () => socket.status === "blocked" && fetchOpen().catch(() => {});
+setInterval(askIfBlocked, REFRESH_MS);
 part("clear-finished").addEventListener("click", () => clear("me/tables/clear/"));
 if (signedIn) refreshMine();

@@ -4,10 +4,10 @@
 import { randomKey } from "../js/api.js";
 import { gettext } from "../js/i18n.js";
 import { isGameEvent } from "../js/narrator.js";
+import { LongPoll } from "../js/polls.js";
 
 const ANSWER_MS = 4000;
 const GRACE_MS = 1500;
-const POLL_MS = 1500;
 
 /** All that a player saw when they chose a move. */
 const position = ({ match_id, to_act, view, you }) =>
@@ -21,7 +21,6 @@ export class TableFeed {
   #answerTimer = null;
   #chosenIn = null;
   #justConnected = false;
-  #polling = false;
   /** The newest snapshot, which may be ahead of what is on screen. */
   table = null;
   /** The move that has been sent and not yet answered. */
@@ -32,7 +31,8 @@ export class TableFeed {
    * The listener has `onTable(table, events)`, where events is null if some may have been missed,
    * `onChange({seatsChanged})` for presence and refused moves, `onTalk(message)`,
    * `onStatus(status, closeCode)` and `tell(text, tone)`.
-   * `connect({onMessage, onStatus})` gives a `Connection`; `api` has `get`, `getAll` and `post`.
+   * `connect({onMessage, onStatus, poll})` gives a `Connection`. `api` has `request`, `getAll` and
+   * `post`.
    */
   constructor(code, listener, { connect, api }) {
     this.#path = `tables/${code}/`;
@@ -41,10 +41,15 @@ export class TableFeed {
     this.#socket = connect({
       onMessage: (message) => this.#receive(message),
       onStatus: (status, closeCode) => {
-        this.#justConnected = status === "live";
-        if (status === "blocked") this.#poll();
+        this.#justConnected = status === "live" || status === "blocked";
         listener.onStatus(status, closeCode);
       },
+      poll: new LongPoll({
+        path: this.#path,
+        counter: "version",
+        ask: api.request,
+        onAnswer: (table) => this.#takePolled(table),
+      }),
     });
   }
 
@@ -145,7 +150,10 @@ export class TableFeed {
 
   #sendPending() {
     clearTimeout(this.#answerTimer);
-    if (this.#blocked) return this.#postPending();
+    if (this.#blocked) {
+      this.#postPending();
+      return true;
+    }
     const sent = this.#socket.send(this.pending);
     if (sent) this.#answerTimer = setTimeout(() => this.#socket.giveUp(), ANSWER_MS);
     return sent;
@@ -158,51 +166,44 @@ export class TableFeed {
 
   /** The server has this version. If its update does not come, a new socket brings a snapshot. */
   #expect(version) {
-    if (!version || version <= this.table?.version) return;
-    if (this.#blocked) this.#fetchNews();
-    else setTimeout(() => version > this.table?.version && this.#socket.reconnect(), GRACE_MS);
+    if (!version || version <= this.table?.version || this.#blocked) return;
+    setTimeout(() => version > this.table?.version && this.#socket.reconnect(), GRACE_MS);
   }
 
-  // Where sockets are blocked, plain requests carry the same match more slowly.
+  // Where sockets are blocked, long polls and plain requests carry the same match.
 
-  async #poll() {
-    if (this.#polling) return;
-    this.#polling = true;
-    do {
-      await this.#fetchNews();
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    } while (this.#blocked);
-    this.#polling = false;
-  }
-
-  async #fetchNews() {
-    try {
-      const table = await this.#api.get(this.#path);
-      if (!this.#blocked) return;
-      const known = this.table?.version;
-      if (!known) this.#takeSnapshot(table);
-      else if (table.version > known) {
-        const events = await this.#api.getAll(`${this.#path}events/?after=${known}`);
-        const isNew = ({ version }) => version > this.table.version && version <= table.version;
-        if (this.#blocked) this.#takeUpdate(table, events.filter(isNew));
-      } else if (table.version === known) {
-        const seatsChanged = JSON.stringify(table.seats) !== JSON.stringify(this.table.seats);
-        this.table = table;
-        this.#listener.onChange({ seatsChanged });
-      }
-    } catch {
-      // The connection finds out that the server is away, and says so.
+  async #takePolled(table) {
+    const known = this.table?.version;
+    if (this.#justConnected) this.#takeSnapshot(table);
+    else if (table.version > known) {
+      const events = await this.#api.getAll(`${this.#path}events/?after=${known}`);
+      const isNew = ({ version }) => version > this.table.version && version <= table.version;
+      if (this.#blocked) this.#takeUpdate(table, events.filter(isNew));
+    } else if (table.version === known) {
+      const seatsChanged = JSON.stringify(table.seats) !== JSON.stringify(this.table.seats);
+      this.table = table;
+      this.#listener.onChange({ seatsChanged });
     }
   }
 
   async #postPending() {
-    const { type: _type, ...body } = this.pending;
-    const problem = await this.#api.post(`${this.#path}moves/`, body).then(
-      () => null,
-      (refusal) => refusal,
-    );
-    await this.#fetchNews();
-    if (problem) return this.#refused(problem.code, problem.message);
+    const { pending } = this;
+    const { type: _type, ...body } = pending;
+    // Once the link has changed, the move goes again by the new one, which then sees it through.
+    const isOurs = () => this.pending === pending && this.#blocked;
+    let refusal = null;
+    try {
+      const made = await this.#api.post(`${this.#path}moves/`, body).catch((problem) => {
+        if (problem.inDoubt) throw problem;
+        refusal = problem;
+      });
+      const table = made ?? (await this.#api.request("GET", this.#path));
+      if (isOurs()) await this.#takePolled(table);
+    } catch (problem) {
+      refusal = problem;
+    }
+    if (!isOurs()) return;
+    if (refusal) return this.#refused(refusal.code, refusal.message);
     this.#settle();
     this.#listener.onChange();
   }

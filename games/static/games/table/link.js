@@ -9,20 +9,24 @@ import { TableFeed } from "./feed.js";
 export class TableLink extends TableFeed {
   /** A TV may be signed in as a player. With `spectate` it still sees only what spectators do. */
   constructor(code, listener, { spectate = false } = {}) {
-    const options = { anonymous: spectate };
+    const anonymous = spectate;
     const path = `/ws/v1/tables/${code}/${spectate ? "?spectate=1" : ""}`;
-    const get = async (route) => {
-      const table = await request("GET", route, undefined, options);
-      setServerTime(table.now);
-      return table;
+    const api = {
+      post,
+      getAll: (route) => getAll(route, { anonymous }),
+      async request(method, route, body, options) {
+        const table = await request(method, route, body, { ...options, anonymous });
+        setServerTime(table.now);
+        return table;
+      },
     };
+    // Nobody who is connected gets a notification, and a locked phone stays connected for minutes.
+    const mayRest = () =>
+      !spectate && !this.pending && document.documentElement.dataset.push === "on";
     super(
       code,
       { onStatus: showConnection, tell: toast, ...listener },
-      {
-        connect: (handlers) => new LiveSocket(path, handlers),
-        api: { get, post, getAll: (route) => getAll(route, options) },
-      },
+      { connect: (handlers) => new LiveSocket(path, { ...handlers, mayRest }), api },
     );
   }
 }

@@ -1,6 +1,7 @@
 // The table page: /t/{code}/.
 
 import { keepAwake } from "../js/awake.js";
+import { LONGEST_LIVE_CLOCK } from "../js/clock.js";
 import { fill, h, pageData } from "../js/dom.js";
 import { gettext, interpolate, ngettext } from "../js/i18n.js";
 import { announce } from "../js/notify.js";
@@ -77,7 +78,8 @@ function drawFrame(table, link) {
 function draw(table, live) {
   const { link, module } = live;
   if (table.notice?.kind === "kicked") config.barred = true;
-  keepAwake(table.status === "playing" || (table.status === "waiting" && !!table.you));
+  const inUse = table.status === "playing" || (table.status === "waiting" && !!table.you);
+  keepAwake(inUse && table.turn_seconds <= LONGEST_LIVE_CLOCK);
   drawRoom(table, link, config);
   drawNotices(table);
   drawFrame(table, link);

@@ -1,6 +1,6 @@
 // Whose turn it is, and how long they have.
 
-import { serverNow } from "../js/clock.js";
+import { LONGEST_LIVE_CLOCK, serverNow, timeLeft } from "../js/clock.js";
 import { fill, h } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
 import { announce } from "../js/notify.js";
@@ -37,13 +37,14 @@ export class StatusBar {
     "aria-label": gettext("Seconds left"),
     hidden: true,
   });
+  #longClock = h("span", { class: "long-clock", role: "timer", hidden: true });
 
   /** `newest()` gives the newest snapshot: the clock runs even while the board is catching up. */
   constructor(root, module, newest) {
     this.#module = module;
     this.#root = root;
     this.#newest = newest;
-    root.prepend(this.#text, this.#clock);
+    root.prepend(this.#text, this.#clock, this.#longClock);
     setInterval(() => this.#tick(), 200);
   }
 
@@ -63,11 +64,17 @@ export class StatusBar {
   #tick() {
     const table = this.#newest();
     const running = table?.deadline && !table.paused && table.to_act === this.#shown?.to_act;
-    this.#clock.hidden = !running;
-    if (!running) return;
-    const left = Math.max(0, Date.parse(table.deadline) - serverNow()) / 1000;
+    const left = running ? Math.max(0, Date.parse(table.deadline) - serverNow()) / 1000 : 0;
+    const inWords = left > LONGEST_LIVE_CLOCK && table.turn_seconds > LONGEST_LIVE_CLOCK;
+    this.#clock.hidden = !running || inWords;
+    this.#longClock.hidden = !inWords;
+    if (inWords && this.#longClock.textContent !== timeLeft(left)) {
+      this.#longClock.textContent = timeLeft(left);
+    }
+    if (this.#clock.hidden) return;
     const seconds = Math.ceil(left);
-    this.#clock.style.setProperty("--left", Math.min(1, left / table.turn_seconds));
+    const whole = Math.min(table.turn_seconds, LONGEST_LIVE_CLOCK);
+    this.#clock.style.setProperty("--left", Math.min(1, left / whole));
     if (seconds === this.#seconds) return;
     this.#seconds = seconds;
     this.#clock.textContent = seconds;
