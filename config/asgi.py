@@ -20,6 +20,7 @@ from django.urls import get_resolver
 
 from config import routing
 from config.serving import startup
+from config.serving.repeat_moves import with_short_way
 from config.serving.static_files import with_static_files
 from config.serving.thread_pool import PooledHandler
 from games.realtime import runtime
@@ -40,7 +41,7 @@ async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
 
 _router = ProtocolTypeRouter(
     {
-        "http": with_static_files(PooledHandler()),
+        "http": with_static_files(with_short_way(PooledHandler())),
         "websocket": URLRouter(routing.urlpatterns),
         "lifespan": _lifespan,
     }

@@ -3,7 +3,7 @@ import { Agent, request } from "node:http";
 import WebSocket from "ws";
 
 export const SEATS = [0, 1, 2, 3];
-const agent = new Agent({ keepAlive: true, maxSockets: 16, timeout: 2000 });
+const agent = new Agent({ keepAlive: true, maxSockets: 256, timeout: 2000 });
 
 export function call(method, url, body, token) {
   const headers = { "content-type": "application/json" };

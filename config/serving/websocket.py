@@ -1,4 +1,4 @@
-"""Daphne's WebSocket, with limits, and with a short way out for messages."""
+"""Daphne's WebSocket, with limits, and with a short way in and out for messages."""
 
 import struct
 from typing import Any
@@ -8,14 +8,21 @@ from daphne.ws_protocol import WebSocketProtocol
 from games.web import limits
 
 WHOLE_TEXT_FRAME = 0x81
+MASKED = 0x80
 
 
 class BoundedSocket(WebSocketProtocol):
     """Drops a client that sends faster than it is served, or reads slower than it is sent to."""
 
     def dataReceived(self, data: bytes) -> None:
-        # Autobahn would first word a debug line, in colour, that nobody reads.
-        self._dataReceived(data)
+        between_messages = self.state == self.STATE_OPEN and not (
+            self.data or self.current_frame or self.inside_message or self.autoPingTimeoutCall
+        )
+        if between_messages and (payload := short_text(data)) is not None:
+            self.onMessage(payload, False)
+        else:
+            # Autobahn would first word a debug line, in colour, that nobody reads.
+            self._dataReceived(data)
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         if self.application_queue.qsize() < limits.UNREAD_MESSAGES:
@@ -47,6 +54,19 @@ class BoundedSocket(WebSocketProtocol):
             if sent != len(data):
                 # It returns an error rather than raising it, and deals with it on its own try.
                 transport.write(data[sent:] if isinstance(sent, int) else data)
+
+
+def short_text(data: bytes) -> bytes | None:
+    """The payload, if this is just one whole ASCII text frame of up to 125 bytes, as a move is.
+
+    Autobahn reads all others, in a dozen steps that take longer than deciding a move.
+    """
+    size = len(data) - 6
+    if not 0 <= size < 126 or data[0] != WHOLE_TEXT_FRAME or data[1] != MASKED | size:
+        return None
+    mask = (data[2:6] * 32)[:size]
+    payload = (int.from_bytes(data[6:]) ^ int.from_bytes(mask)).to_bytes(size)
+    return payload if payload.isascii() else None
 
 
 def text_frame(text: str) -> bytes:

@@ -1,7 +1,7 @@
 """Keeps each match as it starts and ends.
 
 This runs inside the move's transaction, so it does the least that it can: two statements at the
-start and three at the end. Statistics and ratings follow in `ledger`, where they can fail no move.
+start and two at the end. Statistics and ratings follow in `ledger`, where they can fail no move.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from games.history.stats import worker
 from games.tables.commit.sql import Commit
 from games.tables.decide import events, outcomes
 from games.tables.decide.state import Change, TableState
+from games.web import plain_sql
 
 COUNTS_AS: dict[outcomes.Outcome | None, str] = {
     "won": Participant.Outcome.WIN,
@@ -28,7 +29,7 @@ COUNTS_AS: dict[outcomes.Outcome | None, str] = {
 def match_started(*, change: Change, **kwargs: Any) -> None:
     table = change.table
     assert table.match_id is not None
-    match = Match.objects.create(
+    match = Match(
         uuid=table.match_id,
         game=table.slug,
         table_id=table.code,
@@ -44,27 +45,27 @@ def match_started(*, change: Change, **kwargs: Any) -> None:
         seed=table.seed,
         rated=table.rated,
     )
-    Participant.objects.bulk_create(_participants(match.pk, table))
+    plain_sql.insert(_participants(plain_sql.insert_one(match), table))
 
 
 def match_ended(*, change: Change, **kwargs: Any) -> None:
     table = change.table
     assert table.match_id is not None
-    match = Match.objects.filter(uuid=table.match_id)
     finished = table.ranks is not None
-    match.update(
+    ended = plain_sql.update(
+        Match,
+        {"uuid": table.match_id},
         status=Match.Status.FINISHED if finished else Match.Status.ABANDONED,
         last_version=table.version,
         ended_at=table.changed_at,
         rated=table.rated and finished,
         guarded=True,
     )
-    for match_pk in match.values_list("pk", flat=True):
-        Participant.objects.bulk_create(
+    for match_pk in ended:
+        plain_sql.insert(
             _participants(match_pk, table),
-            update_conflicts=True,
-            unique_fields=["match", "seat"],
-            update_fields=["left", "played_for", "rank", "place", "outcome"],
+            unique=("match", "seat"),
+            update=("left", "played_for", "rank", "place", "outcome"),
         )
     transaction.on_commit(worker.wake, robust=True)
 

@@ -53,6 +53,15 @@ def by_token(token: str) -> Device | None:
     return device
 
 
+def owners(tokens: Iterable[str]) -> dict[str, int]:
+    """Whose each token is, if it is live, not lent, and its owner is not banned."""
+    by_digest = {digest(token): token for token in tokens}
+    own = _live().filter(lent_by=None, token_digest__in=by_digest).exclude(banned("user__"))
+    return {
+        by_digest[found]: pk for found, pk in own.values_list("token_digest", "user_id") if found
+    }
+
+
 def by_session(session: Any) -> Device | None:
     """It may be a banned person's, who must be told why."""
     device_id = session.get(SESSION_FIELD)

@@ -8,7 +8,8 @@ import msgspec
 from games.accounts.models import User
 from games.engine import codec
 from games.history.models import Career, Match, Participant, installed_game
-from games.tables import selectors as tables
+from games.tables.commit import sql
+from games.web import plain_sql
 
 logger = logging.getLogger(__name__)
 
@@ -17,16 +18,15 @@ Tally = dict[str, int]
 Entry = tuple[int, str, Tally]
 
 
-def tallies(match: Match) -> list[Tally]:
+def tallies(match: Match, players: int | None = None) -> list[Tally]:
     """By seat. A game that is gone, has changed or has a bug gives none, and stops nothing."""
     game = installed_game(match.game)
     if game is None:
         return []
-    steps = tables.steps(match.table_id, after=match.first_version - 1, through=match.last_version)
-    records = tables.records(steps)
+    logged = sql.events(match.table_id, first=match.first_version, last=match.last_version or 0)
     try:
-        events = codec.parse_events(game, (e for record in records for e in record.all_events))
-        found = [game.tally(events, player.seat) for player in match.participants.all()]
+        events = codec.parse_events(game, logged)
+        found = [game.tally(events, seat) for seat in range(players or match.participants.count())]
         return msgspec.convert(found, list[Tally])
     except Exception:
         logger.exception("Cannot work out the statistics of match %s.", match.uuid)
@@ -34,11 +34,14 @@ def tallies(match: Match) -> list[Tally]:
 
 
 def add(game: str, matches: Iterable[Match]) -> None:
+    counted = {match.pk: match.tallies for match in matches if not match.voided}
+    seats = Participant.objects.filter(match__in=counted).order_by()
     entries = [
-        (player.user_id, player.outcome, _of_seat(match.tallies, player.seat))
-        for match in matches
-        for player in match.participants.all()
-        if player.user_id and not match.voided
+        (user_id, outcome, _of_seat(counted[match_pk], seat))
+        for match_pk, seat, user_id, outcome in seats.values_list(
+            "match", "seat", "user", "outcome"
+        )
+        if user_id
     ]
     user_ids = {user_id for user_id, _, _ in entries}
     _save(game, entries, Career.objects.filter(game=game, user_id__in=user_ids))
@@ -65,16 +68,14 @@ def _save(game: str, entries: Sequence[Entry], so_far: Iterable[Career]) -> None
         if user_id not in careers:
             careers[user_id] = Career(user_id=user_id, game=game)
         career = careers[user_id]
-        career.pk = None  # The upsert finds it by user and game.
         career.wins += outcome == Participant.Outcome.WIN
         career.losses += outcome == Participant.Outcome.LOSS
         career.draws += outcome == Participant.Outcome.DRAW
         for key, value in tally.items():
             career.totals[key] = career.totals.get(key, 0) + value
             career.bests[key] = max(career.bests.get(key, value), value)
-    Career.objects.bulk_create(
+    plain_sql.insert(
         [careers[pk] for pk in User.objects.filter(pk__in=careers).values_list("pk", flat=True)],
-        update_conflicts=True,
-        unique_fields=["user", "game"],
-        update_fields=["wins", "losses", "draws", "totals", "bests"],
+        unique=("user", "game"),
+        update=("wins", "losses", "draws", "totals", "bests"),
     )

@@ -5,13 +5,15 @@ season moves `rated_through` back, and the same batches then rate what follows a
 is in the database, so any process can carry on after a crash. Moves never take a ledger's lock.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import F
 
-from games.history.models import Ledger, Match
+from games.history.models import Ledger, Match, Participant
 from games.history.stats import careers, ratings
+from games.web import plain_sql
 
 BATCH = 50
 
@@ -62,16 +64,18 @@ def rewind(ledger: Ledger, *, before: int) -> None:
 def _advance(game: str) -> None:
     waiting = _uncounted.filter(game=game).order_by("ended_at", "pk")
     # Reading the logs is the slow part, and needs no lock.
-    batch = waiting.prefetch_related("participants")[:BATCH]
-    tallies = {match.pk: careers.tallies(match) for match in batch}
+    batch = waiting.only("uuid", "game", "table", "first_version", "last_version")[:BATCH]
+    seats = Participant.objects.filter(match__in=[match.pk for match in batch]).order_by()
+    players = Counter(seats.values_list("match_id", flat=True))
+    tallies = {match.pk: careers.tallies(match, players[match.pk]) for match in batch}
     with transaction.atomic():
         ledger = lock(game)
-        matches = list(waiting.filter(pk__in=tallies).prefetch_related("participants"))
+        matches = list(waiting.filter(pk__in=tallies).only("voided"))
         for match in matches:
             ledger.counted_through += 1
             match.number, match.tallies = ledger.counted_through, tallies[match.pk]
+            plain_sql.update(Match, {"id": match.pk}, number=match.number, tallies=match.tallies)
         if matches:
-            Match.objects.bulk_update(matches, ["number", "tallies"])
             careers.add(game, matches)
         through = min(ledger.rated_through + BATCH, ledger.counted_through)
         if through > ledger.rated_through:

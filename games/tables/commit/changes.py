@@ -18,7 +18,7 @@ from games.tables.decide import turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import Change, TableState, decode_table
 from games.tables.models import ChatLine, Place, Step, Table
-from games.web import problems
+from games.web import plain_sql, problems
 
 
 @dataclass(slots=True)
@@ -113,7 +113,7 @@ def _follow_up(change: Change) -> None:
     """What few changes need: the columns and rows that queries use, and the match's record."""
     before, table = change.before, change.table
     if table.status != before.status:
-        sql.set_status(table.code, table.status)
+        plain_sql.update(Table, {"code": table.code}, status=table.status)
         if table.status == "closed":
             ChatLine.objects.filter(table_id=table.code).delete()
     if table.visibility != before.visibility:

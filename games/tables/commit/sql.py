@@ -1,4 +1,4 @@
-"""The one tuned write: any number of tables' next versions, in plain SQL.
+"""The tuned statements, above all the write of any number of tables' next versions.
 
 The ORM takes several times longer to word one of these statements than the database to run it.
 """
@@ -11,8 +11,9 @@ import msgspec
 from django.db import connection, transaction
 from django.db.backends.utils import CursorWrapper
 
-from games.tables.commit.records import Record
+from games.tables.commit.records import Events, Record
 from games.tables.decide.state import Change
+from games.web import plain_sql
 from games.web.database import be_impatient
 
 INSERT_STEPS = 'INSERT INTO tables_step (table_id, version, "at", user_id, "key", record)'
@@ -55,14 +56,31 @@ def lock(code: str, *, wait: bool) -> str | None:
         query += " FOR NO KEY UPDATE" if wait else " FOR NO KEY UPDATE NOWAIT"
     if not wait:
         be_impatient()
-    with connection.cursor() as cursor:
-        cursor.execute(query, [code])
-        return row[0] if (row := cursor.fetchone()) else None
+    return next((state for (state,) in plain_sql.rows(query, [code])), None)
 
 
-def set_status(code: str, status: str) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("UPDATE tables_table SET status = %s WHERE code = %s", [status, code])
+class _Happenings(msgspec.Struct):
+    """The part of a record that statistics need."""
+
+    version: int
+    events: Events
+    secret_events: Events | None = None
+
+
+_decode_happenings = msgspec.json.Decoder(list[_Happenings]).decode
+
+
+def events(code: str, *, first: int, last: int) -> Events:
+    """These versions' events, with their secrets: only for a match that is over."""
+    # As one row, since the driver lets go of the GIL for each, and then waits to get it back.
+    join = "string_agg" if connection.vendor == "postgresql" else "group_concat"
+    ((joined,),) = plain_sql.rows(
+        f"SELECT {join}(record, ',') FROM tables_step "
+        "WHERE table_id = %s AND version BETWEEN %s AND %s",
+        [code, first, last],
+    )
+    steps = sorted(_decode_happenings(f"[{joined or ''}]"), key=lambda step: step.version)
+    return [event for step in steps for event in step.secret_events or step.events]
 
 
 def write(commits: Sequence[Commit]) -> None:

@@ -1,20 +1,18 @@
 """/ws/v1/tables/{code}/"""
 
-import asyncio
 from functools import partial
 from typing import Any
 
 import msgspec
 from django.utils.translation import gettext as _
 
-from games.realtime import background, identity, runtime
+from games.realtime import background, identity
 from games.realtime.sockets import Socket
 from games.tables import selectors, services
-from games.tables.commit import writer
-from games.tables.commit.changes import Outcome, Request
+from games.tables.commit.changes import Request
 from games.tables.decide import turns
 from games.tables.decide.state import TableState
-from games.tables.live import rooms, talk
+from games.tables.live import moves, rooms, talk
 from games.tables.wire import messages
 from games.tables.wire.snapshots import TableRendering
 from games.web import codes, problems
@@ -46,7 +44,7 @@ class TableSocket(Socket):
 
     async def handle(self, message: dict[str, Any]) -> None:
         try:
-            request = msgspec.convert(message, messages.ClientMessage)
+            request = msgspec.convert(message, _kind_of(message))
         except msgspec.ValidationError as error:
             detail = _("That is not a message of this socket: %(cause)s") % {"cause": error}
             raise problems.invalid("body", detail) from None
@@ -67,7 +65,7 @@ class TableSocket(Socket):
         user_id = self.identity.caller.user_id
         if user_id is None:
             raise problems.not_authenticated()
-        outcome = await _carry_out(
+        outcome = await moves.carry_out(
             services.move_request(
                 code=self.table.code,
                 user_id=user_id,
@@ -88,22 +86,13 @@ class TableSocket(Socket):
         user_id = self.identity.caller.user_id
         table = self.table
         if turns.seats_lost_to_clock(table, user_id) or turns.seats_lost_to_absence(table, user_id):
-            await _carry_out(Request(room.code, partial(turns.reconnect, user_id=user_id)))
+            await moves.carry_out(Request(room.code, partial(turns.reconnect, user_id=user_id)))
 
     async def _reach(self, table: TableState) -> None:
         assert self.room is not None
         await rooms.reach(self.room, table)
 
 
-async def _carry_out(request: Request) -> Outcome:
-    future: asyncio.Future[writer.Answer] = asyncio.get_running_loop().create_future()
-    writer.submit(request, partial(runtime.call_soon, _settle, future))
-    answer = await future
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
-
-
-def _settle(future: asyncio.Future[writer.Answer], answer: writer.Answer) -> None:
-    if not future.done():
-        future.set_result(answer)
+def _kind_of(message: dict[str, Any]) -> Any:
+    """msgspec works a union out anew for each message, and nearly all of them are moves."""
+    return messages.MoveRequest if message.get("type") == "move" else messages.ClientMessage

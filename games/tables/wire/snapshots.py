@@ -10,7 +10,7 @@ from games.engine import commitment
 from games.tables import absence
 from games.tables.decide import seating
 from games.tables.decide.claims import Claim
-from games.tables.decide.outcomes import Outcome
+from games.tables.decide.outcomes import Finish, Outcome
 from games.tables.decide.state import NoticeKind, StandInReason, Status, TableState, Visibility
 from games.web import address
 from games.web.schema import reference
@@ -137,19 +137,20 @@ class MyTable(TableSummary):
 
 
 _encode = msgspec.json.Encoder().encode
+_NO_FINISH = Finish()
 
 
 class TableRendering:
     """One version's snapshot as JSON, for any number of readers."""
 
     def __init__(self, table: TableState, *, view: Any = None) -> None:
-        self.table = table
+        self.table, self.game = table, table.game
         self.to_act = table.to_act
         self.head = _encode(self._public(view)).removesuffix(b'null,"you":null}')
 
     def for_reader(self, user_id: int | None) -> bytes:
-        notice, you = _encode(self._notice(user_id)), _encode(self._you(user_id))
-        return b'%s%s,"you":%s}' % (self.head, notice, you)
+        notice = _encode(self._notice(user_id)) if self.table.notices else b"null"
+        return b'%s%s,"you":%s}' % (self.head, notice, _encode(self._you(user_id)))
 
     def _notice(self, user_id: int | None) -> Notice | None:
         for notice in self.table.notices:
@@ -168,14 +169,14 @@ class TableRendering:
             "seat": seat,
             "seats": held,
             "is_host": table.host_id == user_id,
-            "legal_moves": table.game.legal_moves(table.play) if acting else (),
+            "legal_moves": self.game.legal_moves(table.play) if acting else (),
         }
         if table.play is not None:
-            you.update(msgspec.structs.asdict(table.game.private(table.play, seat)))
+            you.update(msgspec.structs.asdict(self.game.private(table.play, seat)))
         return you
 
     def _public(self, view: Any) -> Snapshot:
-        table, game = self.table, self.table.game
+        table, game = self.table, self.game
         if table.play is None:
             view = {}
         elif view is None:
@@ -214,7 +215,8 @@ class TableRendering:
 
 
 def _seats(table: TableState, now: datetime) -> list[SeatView]:
-    teams, finishes, parts = table.teams, table.finishes, table.seat_parts
+    teams, parts = table.teams, table.seat_parts
+    finishes = table.finishes if table.ranks else [_NO_FINISH] * len(parts)
     away = absence.away_since(table, now)
     return [
         SeatView(
