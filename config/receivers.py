@@ -15,7 +15,7 @@ from config.upkeep import awake, network
 from games.realtime import signals as realtime
 from games.tables import signals as tables
 from games.tables.commit.sql import Commit
-from games.web import jobs
+from games.web import jobs, lanes
 from games.web import signals as web
 
 SLOTS = {
@@ -46,7 +46,8 @@ def stay_awake(*, commits: list[Commit], **kwargs: Any) -> None:
 @jobs.every(seconds=5)
 def back_up() -> None:
     if settings.BACKUPS:
-        _backups.keep_up(timezone.now())
+        with lanes.in_the_background(holds_no_lock=True):
+            _backups.keep_up(timezone.now())
 
 
 @receiver(pre_migrate)

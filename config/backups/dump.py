@@ -13,13 +13,14 @@ from django.utils import timezone
 from config import environment
 from config.backups import archive, sequences
 from config.serving import startup
+from games.web import database, lanes
 
 CHUNK = 1_000
 
 
 def dump(file: IO[bytes]) -> None:
     with _snapshot():
-        archive.write(file, _lines())
+        archive.write(file, lanes.paced(_lines()))
 
 
 def _lines() -> Iterator[archive.Line]:
@@ -47,6 +48,7 @@ def _snapshot() -> Iterator[None]:
     if connection.vendor == "postgresql":
         with transaction.atomic():
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            database.take_time()
             yield
     else:
         # Not `atomic`, which here takes the one write lock.

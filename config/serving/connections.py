@@ -1,13 +1,18 @@
-"""Keeps the open connections within what this computer can hold.
+"""Keeps the open connections, and what they hold, within what this computer can bear.
 
-Past that, Windows ends the process, and elsewhere the database can no longer be opened. A phone's
-browser keeps up to eight connections and needs one, its socket. So when room is short, answers
-close their connection, quiet connections are dropped, and newcomers wait in the system's queue.
+With too many, Windows ends the process, and elsewhere the database can no longer be opened. A
+phone's browser keeps up to eight connections and needs one, its socket. So when room is short,
+answers close their connection, quiet connections are dropped, and newcomers wait in the system's
+queue.
+
+Nothing here is counted by address, which a whole shop or a proxy shares. Whenever something has
+to go, it is what has stood still for longest, so a connection that gets on with it is safe.
 """
 
 import asyncio
 import enum
 import logging
+import math
 import selectors
 import time
 from contextlib import suppress
@@ -26,6 +31,18 @@ WANTED_FILES = 10_240
 # Sockets never take these, so pages and moves always get through.
 KEPT_FOR_PAGES = 24
 SWEEP_SECONDS = 0.2
+CALM_SWEEP_SECONDS = 1
+
+# How far a client may fall behind the slowest pace, while it sends and while it reads.
+SENDING_SECONDS = 15
+READING_SECONDS = 30
+SLOWEST_BYTES = 4 * 1024
+# Longer than Caddy and nginx keep theirs, so that a proxy never writes to one as it closes.
+IDLE_SECONDS = 130
+# Connections that are idle, or whose request has not all come.
+MOST_QUIET = 2_000
+# For all connections together: answers that have not been read.
+UNREAD_BYTES = 32 * 1024 * 1024
 
 
 class Doing(enum.Enum):
@@ -38,6 +55,7 @@ class Doing(enum.Enum):
 # How long a connection may do this while others wait for its place.
 PATIENCE_SECONDS = {Doing.NOTHING: 0.5, Doing.ASKING: 10, Doing.WAITING: 60}
 UNREAD_SECONDS = 10
+_SEND_WITHIN = {Doing.NOTHING: IDLE_SECONDS, Doing.ASKING: SENDING_SECONDS}
 
 
 def capacity() -> int:
@@ -61,12 +79,46 @@ class Connection(tcp.Server):
         super().__init__(*args)
         self.door = door
         self.begin(Doing.NOTHING)
+        self.send_by = self.since + SENDING_SECONDS
+        self.read_by = math.inf
         door.inside.add(self)
 
     def begin(self, doing: Doing) -> None:
         self.doing, self.since = doing, time.monotonic()
+        self.door.quiet.pop(self, None)
+        if doing in _SEND_WITHIN:
+            self.send_by = self.since + _SEND_WITHIN[doing]
+            self.door.quiet[self] = None
+        else:
+            self.send_by = math.inf
         if doing is Doing.PLAYING:
             self.door.playing.add(self)
+
+    def has_sent(self, size: int) -> None:
+        """Each part of a body earns the time that it would take at the slowest pace."""
+        self.send_by = min(self.send_by + size / SLOWEST_BYTES, time.monotonic() + SENDING_SECONDS)
+        self.door.quiet[self] = self.door.quiet.pop(self, None)
+
+    def doWrite(self) -> Any:
+        before = self.unsent
+        result = super().doWrite()
+        if not (unsent := self.unsent):
+            self.read_by = math.inf
+            self.door.unread.discard(self)
+        elif self in self.door.unread:
+            now = time.monotonic()
+            earned = (before - unsent) / SLOWEST_BYTES
+            self.read_by = min(self.read_by + earned, now + READING_SECONDS)
+            if self.doing is Doing.NOTHING:
+                self.send_by = now + IDLE_SECONDS
+        return result
+
+    def cut(self) -> None:
+        self.door.quiet.pop(self, None)
+        self.door.unread.discard(self)
+        self.abortConnection()
+        # Daphne would keep them for another second.
+        self.dataBuffer, self.offset, self._tempDataBuffer, self._tempDataLen = b"", 0, [], 0
 
     @property
     def unsent(self) -> int:
@@ -92,7 +144,11 @@ class Door:
         self.most_sockets = capacity - KEPT_FOR_PAGES
         self.inside: set[Connection] = set()
         self.playing: set[Connection] = set()
+        # In the order in which they last did something.
+        self.quiet: dict[Connection, None] = {}
+        self.unread: set[Connection] = set()
         self._sweeping: asyncio.TimerHandle | None = None
+        self._was_full = False
         self._accept, port.doRead = port.doRead, self._let_in
         port.transport = lambda *args: Connection(*args, door=self)
 
@@ -110,7 +166,20 @@ class Door:
             )
         return not full
 
+    def note_answer(self, connection: Connection) -> None:
+        """Call it when more has been written to a plain connection."""
+        if connection.unsent and connection not in self.unread:
+            connection.read_by = time.monotonic() + READING_SECONDS
+            self.unread.add(connection)
+        excess = sum(each.unsent for each in self.unread) - UNREAD_BYTES
+        while excess > 0:
+            slowest = min(self.unread, key=lambda each: each.read_by)
+            excess -= slowest.unsent
+            slowest.cut()
+
     def let_out(self, connection: Connection) -> None:
+        self.quiet.pop(connection, None)
+        self.unread.discard(connection)
         was_full = len(self.inside) >= self.capacity
         self.inside.discard(connection)
         self.playing.discard(connection)
@@ -121,16 +190,22 @@ class Door:
         if (room := self.capacity - len(self.inside)) > 0:
             self.port.numberAccepts = min(room, 100)
             self._accept()
+        while len(self.quiet) > MOST_QUIET:
+            next(iter(self.quiet)).cut()
         if len(self.inside) >= self.capacity:
             self.port.stopReading()
-            if self._sweeping is None:
-                self._sweep()
+            self._was_full = True
+        if self._sweeping is None:
+            self._sweep()
 
     def _sweep(self) -> None:
-        self._sweeping = None
-        if self.crowded:
-            now = time.monotonic()
-            for connection in self.inside - self.playing:
-                if connection.is_in_the_way(now):
-                    connection.abortConnection()
-            self._sweeping = asyncio.get_running_loop().call_later(SWEEP_SECONDS, self._sweep)
+        now = time.monotonic()
+        self._was_full = self._was_full and self.crowded
+        for connection in (self.inside - self.playing) | self.unread:
+            is_late = now > min(connection.send_by, connection.read_by)
+            is_plain = connection not in self.playing
+            if is_late or (self._was_full and is_plain and connection.is_in_the_way(now)):
+                connection.cut()
+        pause = SWEEP_SECONDS if self.crowded else CALM_SWEEP_SECONDS
+        loop = asyncio.get_running_loop()
+        self._sweeping = loop.call_later(pause, self._sweep) if self.inside else None

@@ -2,13 +2,16 @@
 
 import asyncio
 import io
-import time
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from daphne.server import Server, twisted_loop  # isort: skip (it installs the reactor, so it comes first)
 from daphne.http_protocol import WebRequest
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 from twisted.internet import defer
 
 from config.serving import connections, probes, static_files
@@ -24,7 +27,40 @@ LINGER_SECONDS = 5
 DRAIN_SECONDS = 4
 # A download waits for its reader beyond this, which is more than any static file.
 AHEAD_BYTES = 8 * 1024 * 1024
-STALLED_SECONDS = 30
+# For all requests together: bodies that are on their way, and uploads until they are answered.
+HELD_BYTES = 24 * 1024 * 1024
+# An ASGI extension, by which a long poll asks for one of the sockets' places.
+ROOM_TO_WAIT = "gamenight.room_to_wait"
+# How long the event loop waits for a busy thread, each time that it needs Python back.
+SWITCH_SECONDS = 0.001
+
+
+class ReaderGone(OSError):
+    """Ends the making of a download that nobody will read."""
+
+
+class Bodies:
+    """The bodies in memory. Room is made by refusing the unfinished one that is most behind."""
+
+    def __init__(self) -> None:
+        self._sizes: dict[BoundedRequest, int] = {}
+        self._total = 0
+
+    def hold(self, request: "BoundedRequest", size: int) -> None:
+        self._sizes[request] = self._sizes.get(request, 0) + size
+        self._total += size
+        while self._total > HELD_BYTES:
+            unfinished = [each for each in self._sizes if each.link.doing is Doing.ASKING]
+            if request.received <= limits.BODY_BYTES:  # Uploads never cost anyone a move.
+                unfinished.remove(request)
+            if not unfinished:
+                return
+            detail = _("The server is receiving too much just now. Try again in a moment.")
+            slowest = min(unfinished, key=lambda each: each.link.send_by)
+            slowest.refuse(problems.throttled(detail, retry_after=LINGER_SECONDS))
+
+    def release(self, request: "BoundedRequest") -> None:
+        self._total -= self._sizes.pop(request, 0)
 
 
 class BoundedRequest(WebRequest):
@@ -43,45 +79,63 @@ class BoundedRequest(WebRequest):
         self.limit = limits.body_bytes(self.target)
         self.content = io.BytesIO()
         if length is not None and length > self.limit:
-            self._refuse(problems.too_large(self.limit))
+            self.refuse(problems.too_large(self.limit))
 
     def handleContentChunk(self, data: bytes) -> None:
         self.received += len(data)
         if self.refused:
             return
+        self.link.has_sent(len(data))
         if self.received > self.limit:
-            self._refuse(problems.too_large(self.limit))
+            self.refuse(problems.too_large(self.limit))
         else:
             self.content.write(data)
+            self.server.bodies.hold(self, len(data))
 
     def process(self) -> Any:
         if self.refused:
             return self.channel.loseConnection()
+        if self.received <= limits.BODY_BYTES:
+            self.server.bodies.release(self)
         # Daphne would let any client move the whole site under another path.
         self.requestHeaders.removeHeader(b"daphne-root-path")
         self.transport.setTcpNoDelay(True)
         if (self.getHeader(b"upgrade") or b"").lower() != b"websocket":
             self.link.begin(Doing.WAITING)
-        elif self.link.door.takes_a_socket():
-            self.link.begin(Doing.PLAYING)
+        elif self.take_a_sockets_place():
+            self.server.bodies.release(self)
         else:
-            self._refuse(problems.unavailable())
+            self.refuse(problems.unavailable())
             return self.channel.loseConnection()
         return super().process()
+
+    def take_a_sockets_place(self) -> bool:
+        if has_room := bool(self.link.connected) and self.link.door.takes_a_socket():
+            self.link.begin(Doing.PLAYING)
+        return has_room
 
     def handle_reply(self, message: dict[str, Any]) -> None:
         if message.get("type") == "http.response.start" and self.channel and self.link.door.crowded:
             self.channel.persistent = False
             self.setHeader(b"connection", b"close")
         super().handle_reply(message)
+        if message.get("type") == "http.response.body":
+            self.link.door.note_answer(self.link)
+
+    def connectionLost(self, reason: Any) -> None:
+        self.server.bodies.release(self)
+        super().connectionLost(reason)
 
     def finish(self) -> None:
-        self.link.door.playing.discard(self.link)  # Daphne refused to make a socket of it.
+        self.server.bodies.release(self)
+        # It was a long poll, or Daphne refused to make a socket of it.
+        self.link.door.playing.discard(self.link)
         self.link.begin(Doing.NOTHING)
         super().finish()
 
-    def _refuse(self, problem: problems.Problem) -> None:
+    def refuse(self, problem: problems.Problem) -> None:
         self.refused = True
+        self.server.bodies.release(self)
         self.content = io.BytesIO()
         self.requestHeaders.removeHeader(b"expect")
         request = HttpRequest()
@@ -95,23 +149,31 @@ class BoundedRequest(WebRequest):
 
 
 async def _wait_for_reader(link: connections.Connection) -> None:
-    give_up = time.monotonic() + STALLED_SECONDS
     while link.connected and link.unsent > AHEAD_BYTES:
-        if time.monotonic() > give_up:
-            link.abortConnection()
         await asyncio.sleep(0.02)
+    if not link.connected:
+        raise ReaderGone
+
+
+def _until_reader_goes(application: Any, scope: Any, receive: Any, send: Any) -> Any:
+    async def answer() -> None:
+        with suppress(ReaderGone):
+            await application(scope, receive, send)
+
+    return answer() if scope["type"] == "http" else application(scope, receive, send)
 
 
 class BoundedServer(Server):
     def __init__(self, application: Any, *, endpoint: str, on_ready: Callable[[], None]) -> None:
         super().__init__(
-            application,
+            partial(_until_reader_goes, application),
             endpoints=[endpoint],
             websocket_max_message_size=limits.MESSAGE_BYTES,
             websocket_max_frame_size=limits.MESSAGE_BYTES,
             ready_callable=self._install_limits,
         )
         self.on_ready = on_ready
+        self.bodies = Bodies()
         self.failure: str | None = None
         self.port: Any = None
 
@@ -119,7 +181,10 @@ class BoundedServer(Server):
         if isinstance(protocol, BoundedSocket):
             scope["extensions"] = {sockets.SEND_NOW: {"send": protocol.send_now}}
         else:
-            scope["extensions"] = {static_files.IN_TURNS: {}}
+            scope["extensions"] = {
+                static_files.IN_TURNS: {},
+                ROOM_TO_WAIT: {"take": protocol.take_a_sockets_place},
+            }
         return super().create_application(protocol, scope)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
@@ -160,6 +225,7 @@ class BoundedServer(Server):
             await asyncio.wait(tasks, timeout=DRAIN_SECONDS)
 
     def _install_limits(self) -> None:
+        sys.setswitchinterval(SWITCH_SECONDS)
         self.ws_factory.protocol = BoundedSocket
         build_channel = self.http_factory.buildProtocol
 

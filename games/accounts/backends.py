@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from games.accounts.access import bans
 from games.accounts.models import User, username_key
-from games.web import address, limits
+from games.web import address, lanes, limits
 from games.web.text import CONTROL
 
 # Whoever can edit these can give themselves any right.
@@ -36,6 +36,9 @@ class PasswordBackend(ModelBackend):
             (limits.WRONG_PASSWORDS_PER_ADDRESS, origin),
         ]
         for rate, who in counts:
+            rate.check(who)
+        lanes.PASSWORDS.enter(person=key)
+        for rate, who in counts:  # Again, since guesses that were sent at once have now counted.
             rate.check(who)
         user = super().authenticate(request, known.username if known else username, password)
         if user is None:

@@ -10,9 +10,10 @@ from django.utils import timezone
 
 from games.accounts import selectors
 from games.accounts.models import LOAN, Device, SignInLink, User, banned
+from games.web import lanes
 
 GUEST_LIFETIME = timedelta(days=7)
-BATCH = 200
+BATCH = 50
 SWEEP_SECONDS = 60 * 60
 
 
@@ -32,7 +33,7 @@ def sweep(now: datetime | None = None) -> int:
     absent = absent.exclude(banned())
     expired = sorted(_never_took_part(absent))
     deleted = 0
-    for start in range(0, len(expired), BATCH):
+    for start in lanes.spaced(range(0, len(expired), BATCH)):
         # In short transactions, so that no move waits; asked again, since one may have come back.
         with transaction.atomic():
             batch = _never_took_part(absent.filter(pk__in=expired[start : start + BATCH]))

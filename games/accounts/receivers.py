@@ -10,7 +10,7 @@ from games.accounts import expiry
 from games.accounts.access import devices, door
 from games.accounts.models import User
 from games.store.models import Door, Store
-from games.web import jobs
+from games.web import jobs, lanes
 
 
 @receiver(user_logged_in)
@@ -31,4 +31,5 @@ def let_everyone_in(*, instance: Store, raw: bool, **kwargs: Any) -> None:
 
 @jobs.every(seconds=expiry.SWEEP_SECONDS)
 def sweep_accounts() -> None:
-    expiry.sweep()
+    with lanes.in_the_background():
+        expiry.sweep()

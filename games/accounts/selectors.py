@@ -3,7 +3,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from games.accounts import signals
 from games.accounts.models import Device, User
 from games.store.search import matching
-from games.web import limits, problems
+from games.web import lanes, limits, problems
 
 SEARCHED = ("display_name", "username", "email")
 
@@ -11,6 +11,7 @@ SEARCHED = ("display_name", "username", "email")
 def people(*, search: str = "") -> QuerySet[User]:
     found = User.objects.filter(erased_at=None)
     if search:
+        lanes.FILES.enter()
         found = found.filter(matching(search, SEARCHED))
     return found
 

@@ -15,10 +15,10 @@ from django.utils.translation import gettext as _
 
 from games.accounts import signals
 from games.accounts.access import devices, door, links, roles
-from games.accounts.models import Device, User, clean_username, username_taken
+from games.accounts.models import Device, User, clean_username, username_key, username_taken
 from games.store.names import allowed_name
 from games.store.selectors import current_store
-from games.web import limits, problems
+from games.web import lanes, limits, problems
 from games.web.text import clean_name
 
 # Hashing a password is slow on purpose, and a new name goes to every table of its bearer.
@@ -110,6 +110,7 @@ def change_password(
     devices.require_own(device)
     with _about("new_password"):
         validate_password(new_password, user)
+    lanes.PASSWORDS.enter()
     user.set_password(new_password)
     user.save(update_fields=["password"])
     return user
@@ -125,6 +126,7 @@ def rename(*, user: User, display_name: str) -> User:
     """Checks nobody's authority."""
     display_name = clean_name(display_name)
     if display_name != user.display_name:
+        lanes.PEOPLE.enter()
         user.display_name = display_name
         with transaction.atomic():
             user.save(update_fields=["display_name"])
@@ -143,6 +145,7 @@ def rename_self(*, user: User, display_name: str) -> User:
 def choose_avatar(*, user: User, avatar: int) -> User:
     if avatar != user.avatar:
         ACCOUNT_CHANGES_PER_USER.hit(user.pk)
+        lanes.PEOPLE.enter()
         user.avatar = avatar
         with transaction.atomic():
             user.save(update_fields=["avatar"])
@@ -186,6 +189,7 @@ def _save_login(user: User, *, username: str, password: str | None) -> User:
     if password is not None:
         with _about("password"):
             validate_password(password, user)
+        lanes.PASSWORDS.enter(person=username_key(user.username))
     user.set_password(password)
     try:
         user.save()

@@ -13,7 +13,7 @@ from games.accounts.access import audit, door, links, roles
 from games.accounts.access.audit import log
 from games.accounts.identity import merging, personal_data
 from games.accounts.models import User
-from games.web import problems
+from games.web import lanes, problems
 
 BAN_FIELDS = ("banned_at", "banned_until", "ban_reason")
 
@@ -93,6 +93,7 @@ def preview_merge(*, by: User, source: User, target: User) -> merging.MergePrevi
 
 def merge(*, by: User, source: User, target: User) -> User:
     _require_may_merge(by, source, target)
+    lanes.PEOPLE.enter()
     return merging.merge(by=by, source=source, target=target)
 
 
@@ -105,6 +106,7 @@ def export_data(*, by: User, user: User) -> dict[str, Any]:
 
 def erase(*, by: User, user: User) -> None:
     _require_other(by, user)
+    lanes.PEOPLE.enter()
     personal_data.erase(by=by, user=user)
 
 

@@ -16,11 +16,12 @@ from games.accounts import selectors, staff
 from games.accounts.access import bans, door, links, roles
 from games.accounts.access.authentication import signed_in_user
 from games.accounts.api.shapes import Person, as_json
+from games.accounts.api.views import PersonChangeView
 from games.accounts.identity import merging, pairs
 from games.accounts.models import BAN_REASON_LENGTH, USERNAME_LENGTH, User
 from games.accounts.roster import encodings, importing, reading
 from games.accounts.roster.errors import RosterError
-from games.web import problems
+from games.web import lanes, problems
 from games.web.rest import CountField, PageQuery, TextField, listing, paged, validated
 from games.web.schema import component, page_of
 
@@ -138,7 +139,7 @@ class PersonLinkView(APIView):
         return Response(link, status=201)
 
 
-class ActiveView(StaffView):
+class ActiveView(StaffView, PersonChangeView):
     @extend_schema(
         operation_id="set_active", request=ActiveSerializer, responses={200: component(Account)}
     )
@@ -146,6 +147,7 @@ class ActiveView(StaffView):
         """Deactivates an account, which signs it out, or activates it again. Staff only."""
         user = selectors.find_person(user_id)
         body = validated(ActiveSerializer, request.data)
+        lanes.PEOPLE.enter()
         staff.set_active(by=signed_in_user(request), user=user, **body)
         return Response(account_of(user))
 
@@ -175,13 +177,14 @@ class ApproveView(APIView):
         return Response(account)
 
 
-class BanView(StaffView):
+class BanView(StaffView, PersonChangeView):
     @extend_schema(
         operation_id="ban_person", request=BanSerializer, responses={200: component(Account)}
     )
     def post(self, request: Request, user_id: int) -> Response:
         """Closes a person's sockets, frees their seats and refuses their requests. Staff only."""
         user = selectors.find_person(user_id)
+        lanes.PEOPLE.enter()
         staff.ban(by=signed_in_user(request), user=user, **validated(BanSerializer, request.data))
         return Response(account_of(user))
 
@@ -207,7 +210,7 @@ class PairsView(StaffView):
         )
 
 
-class MergeView(StaffView):
+class MergeView(StaffView, PersonChangeView):
     @extend_schema(
         operation_id="preview_merge",
         parameters=[MergeSerializer],
@@ -248,7 +251,7 @@ class ExportView(StaffView):
         return Response(as_json(data))
 
 
-class EraseView(StaffView):
+class EraseView(StaffView, PersonChangeView):
     @extend_schema(operation_id="erase_person", request=None, responses={204: None})
     def post(self, request: Request, user_id: int) -> Response:
         """Removes all that names a person, for good. Others keep their matches. Staff only."""
@@ -258,6 +261,8 @@ class EraseView(StaffView):
 
 class RosterView(StaffView):
     parser_classes = [FileParser]
+    # An import is safe to repeat, so it needs no place in the transaction that keeps its answer.
+    stores_nothing = True
 
     @extend_schema(
         operation_id="import_roster",
@@ -268,6 +273,7 @@ class RosterView(StaffView):
     def post(self, request: Request) -> Response:
         """The body is a CSV or xlsx file. Imports all of it or none. Staff only."""
         query = validated(RosterQuery, request.query_params)
+        lanes.FILES.enter()
         try:
             roster = reading.read(request.data.get("file", b""), encoding=query.get("encoding"))
             report = importing.run(

@@ -17,14 +17,13 @@ from games.accounts.access import roles
 from games.accounts.access.authentication import signed_in_user
 from games.accounts.models import User
 from games.engine import registry
-from games.history import services
+from games.history import selectors, services
 from games.history.models import Ledger, Match, Participant, Rating, Season, game_name
 from games.history.stats.seasons import ALL_TIME
 from games.history.wire import exports
 from games.history.wire.serializers import DAY_LIMITS
 from games.store.search import FoldedSearch, fold, matching
-from games.tables import selectors as tables
-from games.web import codes
+from games.web import codes, lanes
 from games.web.admin import StrictAdmin
 from games.web.text import clean_text
 
@@ -140,9 +139,10 @@ class MatchAdmin(ReadOnlyAdmin):
 
         Where many fit, it is quicker to go through the newest seats until it has enough.
         """
+        lanes.FILES.enter()
         words = fold(typed).split()
         known = Participant.objects.order_by().values_list("name", flat=True).distinct()
-        names = [name for name in known if all(word in fold(name) for word in words)]
+        names = [name for name in lanes.paced(known) if all(word in fold(name) for word in words)]
         fits = Q(name__in=names) if len(names) <= FEW_NAMES else matching(typed, ["name"])
         named = Participant.objects.filter(fits).order_by("-match_id")
         if matches.query.has_filters():
@@ -173,11 +173,9 @@ class MatchAdmin(ReadOnlyAdmin):
     @admin.display(description=_("moves and events"))
     def steps(self, match: Match) -> str:
         """While the match is played, only what a spectator sees."""
-        stored = tables.steps(
-            match.table_id, after=match.first_version - 1, through=match.last_version
-        )
+        lanes.MATCHES.enter()
         rows = []
-        for record in tables.records(stored):
+        for record in selectors.each_record(match):
             action = record.action if match.is_over else None
             parts = (action.by, action.type, action.seat, action.move) if action else ()
             events = record.all_events if match.is_over else record.events
@@ -194,7 +192,7 @@ class MatchAdmin(ReadOnlyAdmin):
             _("Version"),
             _("Action and seat"),
             _("Events"),
-            format_html_join("", "<tr><td>{}</td><td>{}</td><td>{}</td></tr>", rows),
+            format_html_join("", "<tr><td>{}</td><td>{}</td><td>{}</td></tr>", lanes.paced(rows)),
         )
 
     @admin.action(description=_("Void the selected matches"), permissions=["void"])
@@ -214,7 +212,8 @@ class MatchAdmin(ReadOnlyAdmin):
         if len(chosen) > MOST_VOIDED_AT_ONCE:
             refusal = _("Choose at most %(count)d matches at a time.")
             return self.message_user(request, refusal % {"count": MOST_VOIDED_AT_ONCE}, "error")
-        for match in chosen:
+        lanes.PEOPLE.enter()
+        for match in lanes.spaced(chosen):
             services.void_match(match_id=match.uuid, voided=voided)
             self.log_change(request, match, "Voided." if voided else "Counts again.")
         done = ngettext("%(count)d match changed.", "%(count)d matches changed.", len(chosen))
@@ -288,7 +287,10 @@ class RatingAdmin(FoldedSearch, ReadOnlyAdmin):
         by = signed_in_user(request)
         people = User.objects.filter(pk__in=ratings.values("user_id"))
         allowed = [user for user in people if roles.may_manage(by, user)]
-        changed = [user for user in allowed if services.set_listed(user=user, listed=listed)]
+        lanes.PEOPLE.enter()
+        changed = [
+            user for user in lanes.spaced(allowed) if services.set_listed(user=user, listed=listed)
+        ]
         staff.log(by, changed, "Back on the leaderboards." if listed else "Off the leaderboards.")
         done = ngettext("%(count)d player changed.", "%(count)d players changed.", len(changed))
         self.message_user(request, done % {"count": len(changed)})

@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.contrib.auth.models import AnonymousUser
 from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -14,7 +15,7 @@ from games.accounts.access.roles import IsStaff
 from games.history import selectors, services, verification
 from games.history.stats import leaderboards, profiles
 from games.history.wire import exports, serializers, snapshots
-from games.web import problems
+from games.web import lanes, problems
 from games.web.rest import PAGE_SIZE, listing, next_page, validated
 from games.web.schema import component, page_of
 
@@ -24,20 +25,23 @@ NOT_FINISHED: dict[Any, Any] = {(409, problems.CONTENT_TYPE): component(problems
 
 
 class MatchesView(APIView):
+    permission_classes = [AllowAny]
+
     @extend_schema(
         operation_id="list_matches",
-        parameters=[serializers.MatchesQuery],
+        parameters=[serializers.MatchListQuery],
         responses={200: page_of(snapshots.MatchInfo)},
     )
     def get(self, request: Request) -> Response:
-        """The caller's matches, newest first."""
-        query = validated(serializers.MatchesQuery, request.query_params)
-        user = signed_in_user(request)
-        found = list(
-            selectors.matches_of(
-                user.pk, game=query.get("game"), before=query.get("cursor"), limit=PAGE_SIZE + 1
-            )
-        )
+        """The caller's matches, newest first. Anyone may ask for those of the `store`."""
+        is_own = request.query_params.get("scope") != "store"
+        user = signed_in_user(request) if is_own else request.user
+        query = validated(serializers.MatchListQuery, request.query_params)
+        chosen = {"game": query.get("game"), "before": query.get("cursor"), "limit": PAGE_SIZE + 1}
+        if is_own:
+            found = list(selectors.matches_of(user.pk, **chosen))
+        else:
+            found = list(selectors.store_matches(AnonymousUser(), **chosen))
         page = found[:PAGE_SIZE]
         services.settle(page)
         more = next_page(request, "cursor", page[-1].pk) if len(found) > PAGE_SIZE else None
@@ -61,18 +65,21 @@ class ReplayView(APIView):
     @extend_schema(
         operation_id="list_frames",
         parameters=[serializers.ReplayQuery],
-        responses={200: page_of(snapshots.Frame), **NOT_FINISHED},
+        responses={200: page_of(snapshots.Frame, of_game=True), **NOT_FINISHED},
     )
     def get(self, request: Request, id: UUID) -> Response:
         """Every step of a match that is over, oldest first, with its secrets."""
         after = validated(serializers.ReplayQuery, request.query_params)["after"]
         match = selectors.find_match(id, user=request.user)
+        lanes.MATCHES.enter()
         records = selectors.match_records(match, after=after, limit=FRAMES_PER_PAGE)
         more = records and records[-1].version != match.last_version
-        return listing(
-            [snapshots.frame(record, match.ranks) for record in records],
+        response = listing(
+            [snapshots.frame(record, match.ranks) for record in lanes.paced(records)],
             next_page(request, "after", records[-1].version) if more else None,
         )
+        response.data["game"] = match.game
+        return response
 
 
 class RecordView(APIView):
@@ -98,8 +105,8 @@ class VerificationView(APIView):
     def get(self, request: Request, id: UUID) -> Response:
         """Checks the commitment, and plays the match again from its seed and actions."""
         seen = validated(serializers.VerificationQuery, request.query_params)["commitment"]
-        record = verification.record_of(selectors.find_match(id, user=request.user))
-        return Response(verification.verify(record, seen_commitment=seen))
+        match = selectors.find_match(id, user=request.user)
+        return Response(verification.verify_stored(match, seen_commitment=seen))
 
 
 class ProfileView(APIView):

@@ -82,7 +82,7 @@ def verify(request: HttpRequest, match_id: UUID) -> HttpResponse:
     seen = _query(request, serializers.VerificationQuery)["commitment"]
     context: dict[str, Any] = {"match": found, "seen": seen}
     if found.is_over:
-        context["report"] = verification.verify(verification.record_of(found), seen_commitment=seen)
+        context["report"] = verification.verify_stored(found, seen_commitment=seen)
     return render(request, "history/verify.html", context)
 
 

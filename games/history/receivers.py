@@ -19,6 +19,7 @@ from games.realtime import signals as realtime
 from games.tables import signals as tables
 from games.tables.commit.sql import Commit
 from games.tables.decide.state import Change
+from games.web import lanes
 
 
 @receiver(realtime.starting)
@@ -53,7 +54,10 @@ def exporting(*, user: User, **kwargs: Any) -> dict[str, Any]:
     profile = profiles.profile(user)
     return msgspec.to_builtins(
         {
-            "matches": [snapshots.match_info(match, user) for match in matches.iterator(500)],
+            "matches": [
+                msgspec.to_builtins(snapshots.match_info(match, user))
+                for match in lanes.paced(matches.iterator(50))
+            ],
             "careers": profile.games,
             "on_leaderboards": profile.listed,
             "ratings": list(

@@ -1,7 +1,7 @@
 """Reads of matches, and who may make them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 from uuid import UUID
 
@@ -12,8 +12,10 @@ from games.accounts.access import roles
 from games.history.models import Match, Participant
 from games.tables import selectors as tables
 from games.tables.commit.records import Record
-from games.web import problems
+from games.web import lanes, problems
 from games.web.problems import Problem
+
+STEPS_AT_ONCE = 100
 
 
 def all_matches() -> QuerySet[Match]:
@@ -46,12 +48,26 @@ def seat_of(match: Match, user: Any) -> Participant | None:
 
 def match_records(match: Match, *, after: int = 0, limit: int | None = None) -> list[Record]:
     """The stored steps, secrets included. Raises `not_finished` while the match is played."""
-    if not match.is_over:
-        raise Problem("not_finished", _("This match is still being played."))
+    require_over(match)
     after = max(after, match.first_version - 1)
     return tables.records(
         tables.steps(match.table_id, after=after, through=match.last_version)[:limit]
     )
+
+
+def require_over(match: Match) -> None:
+    if not match.is_over:
+        raise Problem("not_finished", _("This match is still being played."))
+
+
+def each_record(match: Match) -> Iterator[Record]:
+    """All steps so far, secrets included. Few are in memory at a time, and a lane can rest."""
+    after = match.first_version - 1
+    while batch := tables.records(
+        tables.steps(match.table_id, after=after, through=match.last_version)[:STEPS_AT_ONCE]
+    ):
+        yield from lanes.paced(batch)
+        after = batch[-1].version
 
 
 def matches_of(

@@ -3,9 +3,11 @@
 `verify` reads nothing but the record, so it runs without the store's database.
 """
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import msgspec
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.engine import Event, IllegalMove, Playthrough, Setup, codec, commitment, rank, registry
@@ -13,8 +15,10 @@ from games.engine.game import AnyGame
 from games.history import selectors
 from games.history.models import Match, installed_game
 from games.tables.wire.snapshots import AnyEvent, AnyMove, AnyOptions
+from games.web import lanes
 
 FILE_BYTES = 32 * 1024 * 1024
+VERIFICATIONS_KEPT = 1_000
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=1000)]
 Verdict = Literal["verified", "failed", "unverifiable"]
@@ -75,7 +79,14 @@ def action_of(action: Any) -> MatchAction:
 
 def record_of(match: Match) -> MatchRecord:
     """Raises `not_finished` while the match is played."""
-    records = selectors.match_records(match)
+    selectors.require_over(match)
+    lanes.MATCHES.enter()
+    records = selectors.each_record(match)
+    steps = [RecordedStep(action_of(r.action), r.all_events) for r in records if r.action]
+    return msgspec.structs.replace(_without_steps(match), steps=steps)
+
+
+def _without_steps(match: Match) -> MatchRecord:
     return MatchRecord(
         format="gamenight-match-1",
         id=str(match.uuid),
@@ -88,18 +99,33 @@ def record_of(match: Match) -> MatchRecord:
         commitment=match.commitment,
         seed=match.seed,
         ranks=list(match.ranks) if match.ranks else None,
-        steps=[RecordedStep(action_of(r.action), r.all_events) for r in records if r.action],
+        steps=[],
     )
 
 
 def verify(record: MatchRecord, *, seen_commitment: str = "") -> Verification:
     """`seen_commitment` is the one that the table showed before play, if someone kept it."""
+    return _verdict(record, _check_play(record), seen_commitment)
+
+
+def verify_stored(match: Match, *, seen_commitment: str = "") -> Verification:
+    """As `verify`, but each match is played again only once. Raises `not_finished`."""
+    selectors.require_over(match)
+    lanes.MATCHES.enter()
+    head = _without_steps(match)
+    checks = _stored_play(match, msgspec.json.encode(head), get_language())
+    return _verdict(head, checks, seen_commitment)
+
+
+@lru_cache(maxsize=VERIFICATIONS_KEPT)
+def _stored_play(match: Match, head: bytes, language: str | None) -> list[Check]:
+    """The other arguments only tell the answers apart."""
+    return _check_play(record_of(match))
+
+
+def _verdict(record: MatchRecord, checks: list[Check], seen_commitment: str) -> Verification:
     sealed = _check_commitment(record, "".join(seen_commitment.lower().split()))
     game = installed_game(record.game)
-    if game is None:
-        checks = [Check("play", False, _("This game is not installed here."))]
-    else:
-        checks = _check_play(game, record)
     if sealed.passed and all(check.passed for check in checks):
         return Verification("verified", [sealed, *checks])
     if game and game.rules_version == record.rules_version:
@@ -122,7 +148,10 @@ def _check_commitment(record: MatchRecord, seen: str) -> Check:
     return Check("commitment", True, _("The seed has the fingerprint you gave."))
 
 
-def _check_play(game: AnyGame, record: MatchRecord) -> list[Check]:
+def _check_play(record: MatchRecord) -> list[Check]:
+    game = installed_game(record.game)
+    if game is None:
+        return [Check("play", False, _("This game is not installed here."))]
     try:
         ranks = _repeat(game, record)
     except Mismatch as mismatch:
@@ -153,7 +182,7 @@ def _repeat(game: AnyGame, record: MatchRecord) -> list[int] | None:
     play = _set_up(game, record)
     _compare(1, play.events, record.steps[0])
     ranks = play.result
-    for number, step in enumerate(record.steps[1:], start=2):
+    for number, step in enumerate(lanes.paced(record.steps[1:]), start=2):
         action, known = step.action, len(play.events)
         try:
             if ranks is not None:

@@ -8,11 +8,11 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from games.store import logos
-from games.store.models import Door, Store, time_zones
+from games.store.models import Door, Store, languages, time_zones
 from games.store.selectors import current_store
 from games.store.stale_forms import ChangesOnlyForm
 from games.store.uploads import LimitedFileInput
-from games.web import limits
+from games.web import lanes, limits
 from games.web.admin import StrictAdmin
 from games.web.text import clean_text
 
@@ -24,6 +24,15 @@ def time_zone_choices() -> list[tuple[str, str]]:
     """City first, so that typing its first letters finds it."""
     labels = {name: ", ".join(reversed(name.replace("_", " ").split("/"))) for name in time_zones()}
     return sorted(labels.items(), key=lambda choice: choice[1])
+
+
+def _redrawn(upload: Any) -> bytes | forms.ValidationError:
+    if not hasattr(upload, "redrawn"):
+        try:
+            upload.redrawn = logos.redraw(upload)
+        except forms.ValidationError as error:
+            upload.redrawn = error
+    return upload.redrawn
 
 
 class WordsField(forms.CharField):
@@ -39,6 +48,12 @@ class WordsField(forms.CharField):
 
 class StoreForm(ChangesOnlyForm):
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=time_zone_choices)
+    language = forms.ChoiceField(
+        label=_("Language"),
+        choices=languages,
+        required=False,
+        help_text=Store._meta.get_field("language").help_text,
+    )
     new_logo = forms.FileField(
         label=_("New logo"),
         required=False,
@@ -66,7 +81,10 @@ class StoreForm(ChangesOnlyForm):
 
     class Meta:
         model = Store
-        fields = ("name", "time_zone", "door", "chat_enabled", "registration_open", *WORD_LISTS)
+        fields = (
+            *("name", "time_zone", "language", "door", "chat_enabled", "registration_open"),
+            *WORD_LISTS,
+        )
         help_texts = {
             "chat_enabled": _(
                 "Rude words and contact details are hidden. One-tap reactions are always on."
@@ -77,12 +95,18 @@ class StoreForm(ChangesOnlyForm):
     def clean_name(self) -> str:
         return clean_text(self.cleaned_data["name"], max_length=60)
 
+    def clean_language(self) -> str:
+        return self.cleaned_data["language"] or self.instance.language
+
     def clean_door(self) -> str:
         return self.cleaned_data["door"] or self.instance.door
 
     def clean_new_logo(self) -> bytes | None:
         file = self.cleaned_data["new_logo"]
-        return logos.redraw(file) if file else None
+        logo = _redrawn(file) if file else None
+        if isinstance(logo, forms.ValidationError):
+            raise logo
+        return logo
 
     def save(self, commit: bool = True) -> Store:
         if self.cleaned_data["new_logo"] or self.cleaned_data["remove_logo"]:
@@ -100,7 +124,7 @@ class StoreAdmin(StrictAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Store | None = None) -> Any:
         logo = ("current_logo", "remove_logo") if obj and obj.logo_url else ()
         return [
-            (None, {"fields": ("name", "time_zone", *logo, "new_logo")}),
+            (None, {"fields": ("name", "time_zone", "language", *logo, "new_logo")}),
             (_("Who may come in"), {"fields": ("door", "registration_open")}),
             (_("Names and chat"), {"fields": ("chat_enabled", *WORD_LISTS)}),
         ]
@@ -116,6 +140,9 @@ class StoreAdmin(StrictAdmin):
         return redirect("admin:store_store_change", 1)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        if upload := request.FILES.get("new_logo"):
+            lanes.FILES.enter()
+            _redrawn(upload)  # Now, since Django checks the form inside its transaction.
         context = {"title": _("Store settings"), "subtitle": None, "show_save_and_continue": False}
         return super().change_view(request, object_id, extra_context=context)
 

@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.store import services
-from games.store.models import Door, Store, validate_time_zone
+from games.store import services, signals
+from games.store.models import Door, Store, validate_language, validate_time_zone
 from games.store.selectors import current_store
 from games.web import problems
 from games.web.rest import TextField, validated
@@ -23,12 +23,17 @@ class StoreInfo(msgspec.Struct):
     chat_enabled: bool
     registration_open: bool
     door: Literal["open", "approval", "members"] = "open"
+    language: str = "en"
+    push_key: str | None = None
 
 
 class StoreChangeSerializer(serializers.Serializer):
     name = TextField(required=False, max_length=60)
     time_zone = serializers.CharField(
         required=False, max_length=64, validators=[validate_time_zone], help_text="America/Denver"
+    )
+    language = serializers.CharField(
+        required=False, max_length=20, validators=[validate_language], help_text="es"
     )
     door = serializers.ChoiceField(Door.values, required=False)
     chat_enabled = serializers.BooleanField(required=False)
@@ -61,4 +66,5 @@ class StoreView(APIView):
 def _info(request: Request, store: Store) -> StoreInfo:
     info = msgspec.convert(store, StoreInfo, from_attributes=True)
     info.logo_url = info.logo_url and request.build_absolute_uri(info.logo_url)
+    info.push_key = next((key for _receiver, key in signals.finding_push_key.send(None)), None)
     return info

@@ -26,7 +26,8 @@ def redraw(file: IO[bytes]) -> bytes:
             source.draft(None, (2 * SIDE, 2 * SIDE))
             if source.width * source.height > PIXELS:
                 raise Image.DecompressionBombError
-            picture = _in_eight_bits(ImageOps.exif_transpose(source)).convert("RGBA")
+            ImageOps.exif_transpose(source, in_place=True)
+            picture = _in_eight_bits(source).convert("RGBA")
     except Image.DecompressionBombError:
         detail = _("The picture has more than %(count)d million pixels.")
         raise ValidationError(detail % {"count": PIXELS // 10**6}) from None

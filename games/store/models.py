@@ -2,9 +2,12 @@ import functools
 import hashlib
 import zoneinfo
 
+from django.conf import settings
+from django.conf.locale import LANG_INFO
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 
@@ -20,6 +23,19 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError(_("There is no such time zone."))
 
 
+def languages() -> list[tuple[str, str]]:
+    """Each by its own name. It is a function, so that a new catalogue needs no migration."""
+    return [
+        (code, str(capfirst(LANG_INFO.get(code, {}).get("name_local", name))))
+        for code, name in settings.LANGUAGES
+    ]
+
+
+def validate_language(code: str) -> None:
+    if code not in dict(settings.LANGUAGES):
+        raise ValidationError(_("There is no such language here."))
+
+
 class Door(models.TextChoices):
     OPEN = "open", _("Open: anyone can play at once")
     APPROVAL = "approval", _("Approval: newcomers wait until a host lets them in")
@@ -33,6 +49,14 @@ class Store(models.Model):
     name = models.CharField(_("name"), max_length=60, default="Game Night")
     time_zone = models.CharField(
         _("time zone"), max_length=64, default="UTC", validators=[validate_time_zone]
+    )
+    language = models.CharField(
+        _("language"),
+        max_length=20,
+        choices=languages,
+        default="en",
+        db_default="en",
+        help_text=_("For TVs and posters. Each player's phone uses its own language."),
     )
     chat_enabled = models.BooleanField(_("allow free text chat"), default=False)
     registration_open = models.BooleanField(_("let players make accounts"), default=False)

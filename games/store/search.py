@@ -16,6 +16,8 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from games.web import lanes
+
 SEARCH_LENGTH = 150
 SEARCH_WORDS = 8
 # Unicode does not count a stroke as an accent.
@@ -45,6 +47,8 @@ class FoldedSearch(admin.ModelAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
+        if search_term:
+            lanes.FILES.enter()
         fields = self.get_search_fields(request)
         repeats = bool(search_term) and any("__" in field for field in fields)
         return queryset.filter(matching(search_term, fields)), repeats

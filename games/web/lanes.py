@@ -68,11 +68,10 @@ class Lane:
         ticket = self.take_ticket(origin, user_id or (origin, person))
         visit.lane, visit.ticket = self, ticket
         visit.step_aside()
-        if not ticket.called.is_set():
-            connection.close()  # There are far more places to wait than database connections.
-            if not ticket.called.wait(self.seconds):
-                visit.leave_lane()
-                raise self._refusal()
+        connection.close()  # There are far more places to wait than database connections.
+        if not ticket.called.wait(self.seconds):
+            visit.leave_lane()
+            raise self._refusal()
         if self.rests:
             time.sleep(max(0.0, self._rested_at - time.monotonic()))
             visit.pace = _Pace()
@@ -131,18 +130,18 @@ class Lane:
 
 
 # Hashing lets other threads run, so it needs no rests. It may take half of the cores.
-_HASHES = min(max((os.cpu_count() or 1) // 2, 1), 4)
-PASSWORDS = Lane("passwords", at_once=_HASHES, room=200, each=10, seconds=120, rests=False)
-# Whole matches: reviews, verification and records.
-MATCHES = Lane("matches", at_once=1, room=100, each=8, seconds=60)
-# Short work that someone is waiting to play on from, such as an analysis or a page of a replay.
-STUDY = Lane("study", at_once=1, room=100, each=16, seconds=30)
+_HASHES = min(max((os.cpu_count() or 1) // 2, 1), 2)
+PASSWORDS = Lane("passwords", at_once=_HASHES, room=200, each=32, seconds=120, rests=False)
+# Whole matches: reviews, verification, records and replays.
+MATCHES = Lane("matches", at_once=1, room=100, each=16, seconds=60)
+# Short computing that a player waits for, such as an analysis. It must not use the database.
+STUDY = Lane("study", at_once=1, room=200, each=40, seconds=30)
 # What touches all that a person has: renaming, banning, merging and erasing.
-PEOPLE = Lane("people", at_once=2, room=100, each=8, seconds=60)
-# Files and long pages that are made or read whole: rosters, logos and a person's data.
-FILES = Lane("files", at_once=2, room=32, each=4, seconds=60)
+PEOPLE = Lane("people", at_once=1, room=100, each=8, seconds=60)
+# Files and long pages that are made or read whole: rosters, logos, searches and a person's data.
+FILES = Lane("files", at_once=1, room=100, each=8, seconds=60)
 # Every answer that is streamed, since it lasts for as long as its reader likes.
-DOWNLOADS = Lane("downloads", at_once=3, room=32, each=4, seconds=60)
+DOWNLOADS = Lane("downloads", at_once=2, room=32, each=4, seconds=60)
 # A request that was sent twice, while it waits for the answer to the first.
 REPEATS = Lane("repeats", at_once=100, room=100, each=4, seconds=10, rests=False)
 LANES = (PASSWORDS, MATCHES, STUDY, PEOPLE, FILES, DOWNLOADS, REPEATS)
@@ -232,3 +231,13 @@ def paced(items: Iterable[T]) -> Iterator[T]:
     for item in items:
         yield item
         rest()
+
+
+def spaced(items: Iterable[T]) -> Iterator[T]:
+    """For items that each take a transaction: the write lock is left free for as long again."""
+    for item in items:
+        began = time.monotonic()
+        yield item
+        if (visit := _here.visit) and visit.pace and not connection.in_atomic_block:
+            time.sleep(time.monotonic() - began)
+            visit.pace.since = time.thread_time()

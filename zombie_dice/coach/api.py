@@ -1,4 +1,4 @@
-"""The coach's routes. Django runs them in worker threads, so the solver blocks no socket."""
+"""The coach's routes. They run in lanes, so the solver holds up no table."""
 
 from uuid import UUID
 
@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.web import address, limits, problems
+from games.web import address, lanes, limits, problems
 from games.web.schema import component
 from zombie_dice.coach import selectors
 from zombie_dice.coach.analysis import DiceAnalysis, DiceAnalysisRequest, analyse
@@ -22,6 +22,7 @@ SCOREPADS = limits.Rate("scorepads", 600, 60)
 
 class AnalysisView(APIView):
     permission_classes = [AllowAny]
+    stores_nothing = True
 
     @extend_schema(
         operation_id="analyse_dice_position",
@@ -32,11 +33,13 @@ class AnalysisView(APIView):
         """The win chance of each move. A position that cannot occur is `invalid`."""
         caller = address.caller(request)
         (ANALYSES_PER_USER if caller.user_id else ANALYSES_PER_ADDRESS).hit(caller.key)
+        lanes.STUDY.enter()
         return Response(analyse(request.data))
 
 
 class ScorepadView(APIView):
     permission_classes = [AllowAny]
+    stores_nothing = True
 
     @extend_schema(
         operation_id="keep_dice_score",
@@ -46,6 +49,7 @@ class ScorepadView(APIView):
     def post(self, request: Request) -> Response:
         """Where a game with real dice stands after these entries. Nothing is stored."""
         SCOREPADS.hit(address.caller(request).key)
+        lanes.STUDY.enter()
         return Response(keep_score(request.data))
 
 

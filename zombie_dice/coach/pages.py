@@ -28,7 +28,7 @@ def review(request: HttpRequest, match_id: UUID) -> HttpResponse:
     caller = address.caller(request)
     match, found = selectors.reviewed_match(match_id, user=request.user, caller=caller)
     players = [
-        {"seat": player.seat, "name": player.name, "kind": player.kind}
+        {"seat": player.seat, "name": player.name, "kind": player.kind, "avatar": player.avatar}
         for player in match.participants.all()
     ]
     you = seat_of(match, request.user)

@@ -4,8 +4,7 @@ A decision's cost is the best move's win chance less that of the move made. A ro
 win chance after it less the average over all the ways that it could have fallen.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
@@ -94,21 +93,21 @@ class _Moment(NamedTuple):
 
 
 def review(
-    options: DiceOptions, frames: Sequence[Frame], ranks: Sequence[int] | None = None
+    options: DiceOptions, frames: Iterable[Frame], ranks: Sequence[int] | None = None
 ) -> DiceReview:
     """`frames` begins with the set-up. A match without `ranks` ends as it last stood."""
-    moments = [_moment(frame.view, options) for frame in frames]
-    moves = [
-        _judge(before.view, frame, frame.move, before.assessment, after)
-        for frame, (before, after) in zip(frames[1:], pairwise(moments), strict=True)
-        if frame.move is not None and before.assessment
-    ]
-    last = moments[-1]
-    ends = zip(
-        moments[0].chances, _shares(last.view, ranks) if ranks else last.chances, strict=True
-    )
+    remaining = iter(frames)
+    first = last = _moment(next(remaining).view, options)
+    exact = first.assessment is None or first.assessment.exact
+    moves = []
+    for frame in remaining:
+        before, last = last, _moment(frame.view, options)
+        exact = exact and (last.assessment is None or last.assessment.exact)
+        if frame.move is not None and before.assessment:
+            moves.append(_judge(before.view, frame, frame.move, before.assessment, last))
+    ends = zip(first.chances, _shares(last.view, ranks) if ranks else last.chances, strict=True)
     return DiceReview(
-        exact=all(moment.assessment.exact for moment in moments if moment.assessment),
+        exact=exact,
         seats=[_sum_up(seat, start, end, moves) for seat, (start, end) in enumerate(ends)],
         moves=moves,
     )

@@ -1,6 +1,10 @@
 """A stored match, read for its review."""
 
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
@@ -10,7 +14,7 @@ from django.utils.translation import gettext as _
 from games.engine import codec
 from games.history import selectors as history
 from games.history.models import Match
-from games.web import limits, problems
+from games.web import lanes, limits, problems
 from games.web.address import Caller
 from zombie_dice.coach.review import DiceReview, Frame, review
 from zombie_dice.game import GAME
@@ -18,6 +22,8 @@ from zombie_dice.view import DiceView
 
 REVIEWS_PER_USER = limits.Rate("reviews", 60, 60)
 REVIEWS_PER_ADDRESS = limits.Rate("anonymous-reviews", 300, 60)
+# Packed, a usual review takes a few kilobytes.
+REVIEWS_KEPT = 200
 
 
 def reviewed_match(match_id: UUID | str, *, user: Any, caller: Caller) -> tuple[Match, DiceReview]:
@@ -26,30 +32,33 @@ def reviewed_match(match_id: UUID | str, *, user: Any, caller: Caller) -> tuple[
     if match.game != GAME.slug:
         raise problems.not_found(_("Only Zombie Dice matches have a review."))
     (REVIEWS_PER_USER if caller.user_id else REVIEWS_PER_ADDRESS).hit(caller.key)
-    return match, _review(match.uuid, match)
+    history.require_over(match)
+    lanes.MATCHES.enter()
+    packed = _packed_review(match.uuid, match)
+    return match, msgspec.json.decode(zlib.decompress(packed), type=DiceReview)
 
 
-@lru_cache(maxsize=16)
-def _review(match_id: UUID, match: Match) -> DiceReview:
+@lru_cache(maxsize=REVIEWS_KEPT)
+def _packed_review(match_id: UUID, match: Match) -> bytes:
     """A match that is over never changes, and its review holds no names."""
-    records = history.match_records(match)
+    if match.rules_version == GAME.rules_version:
+        with suppress(msgspec.ValidationError):
+            options, frames = codec.parse_options(GAME, match.options), _frames(match)
+            if first := next(frames, None):
+                found = review(options, chain([first], frames), match.ranks)
+                return zlib.compress(msgspec.json.encode(found))
+    raise problems.Problem(
+        "no_review", _("This match was played under older rules, so the coach cannot judge it.")
+    )
+
+
+def _frames(match: Match) -> Iterator[Frame]:
     bots = {player.seat for player in match.participants.all() if player.kind == "bot"}
-    try:
-        options = codec.parse_options(GAME, match.options)
-        frames = [
-            Frame(
+    for record in history.each_record(match):
+        if action := record.action:
+            yield Frame(
                 msgspec.convert(record.view, DiceView),
                 action.move and codec.parse_move(GAME, action.move),
                 record.version,
                 automatic=action.by != "player" and action.seat not in bots,
             )
-            for record in records
-            if (action := record.action)
-        ]
-    except msgspec.ValidationError:
-        frames = []
-    if not frames or match.rules_version != GAME.rules_version:
-        raise problems.Problem(
-            "no_review", _("This match was played under older rules, so the coach cannot judge it.")
-        )
-    return review(options, frames, match.ranks)

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -20,6 +21,7 @@ from games.accounts.access.authentication import signed_in_user
 from games.accounts.admin import door, forms, merging, pages
 from games.accounts.models import User, banned
 from games.store.search import FoldedSearch
+from games.web import lanes
 from games.web.admin import StrictAdmin
 
 admin.site.login_form = forms.AdminSignInForm
@@ -125,8 +127,27 @@ class PersonAdmin(FoldedSearch, StrictAdmin, UserAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return obj != request.user and self.has_change_permission(request, obj)
 
-    def save_model(self, request: HttpRequest, user: User, form: Any, change: bool) -> None:
+    # Django runs the POSTs of these three views in a transaction, where nothing may be slow.
+
+    def add_view(self, request: Any, form_url: str = "", extra_context: Any = None) -> Any:
+        if password := request.POST.get("password1"):
+            lanes.PASSWORDS.enter()
+        request.password_hash = make_password(password or None)
+        return super().add_view(request, form_url, extra_context)
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.method == "POST":
+            lanes.PEOPLE.enter()
+        return super().change_view(request, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.method == "POST":
+            lanes.PEOPLE.enter()
+        return super().delete_view(request, *args, **kwargs)
+
+    def save_model(self, request: Any, user: User, form: Any, change: bool) -> None:
         if not change:
+            user.password = getattr(request, "password_hash", user.password)
             user.save()
             return
         # Only the form's own columns, so that a ban in the same instant is not written over.
@@ -149,7 +170,8 @@ class PersonAdmin(FoldedSearch, StrictAdmin, UserAdmin):
         staff.erase(by=signed_in_user(request), user=user)
 
     def delete_queryset(self, request: HttpRequest, people: QuerySet[User]) -> None:
-        for user in people:
+        lanes.PEOPLE.enter()
+        for user in lanes.spaced(people):
             self.delete_model(request, user)
 
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> Any:
@@ -159,6 +181,8 @@ class PersonAdmin(FoldedSearch, StrictAdmin, UserAdmin):
         if user and user.is_guest:
             messages.error(request, _("A guest has no password. Give them a sign-in link."))
             return redirect("admin:accounts_user_change", user.pk)
+        if request.method == "POST":
+            lanes.PASSWORDS.enter()
         return super().user_change_password(request, id, form_url)
 
     @admin.action(description=_("Print sign-in codes"), permissions=["change"])
@@ -168,7 +192,8 @@ class PersonAdmin(FoldedSearch, StrictAdmin, UserAdmin):
     @admin.action(description=_("Let in"), permissions=["change"])
     def let_in(self, request: HttpRequest, people: QuerySet[User]) -> None:
         waiting = people.filter(admitted=False)
-        for user in waiting:
+        lanes.PEOPLE.enter()
+        for user in lanes.spaced(waiting):
             staff.approve(by=signed_in_user(request), user=user)
         messages.success(request, _("Accounts changed: %(count)d.") % {"count": len(waiting)})
 
@@ -190,8 +215,9 @@ class PersonAdmin(FoldedSearch, StrictAdmin, UserAdmin):
         self._set_active(request, people, active=True)
 
     def _set_active(self, request: HttpRequest, people: QuerySet[User], *, active: bool) -> None:
+        lanes.PEOPLE.enter()
         allowed = [user for user in people if self.has_delete_permission(request, user)]
-        for user in allowed:
+        for user in lanes.spaced(allowed):
             staff.set_active(by=signed_in_user(request), user=user, active=active)
         messages.success(request, _("Accounts changed: %(count)d.") % {"count": len(allowed)})
         if len(allowed) < len(people):

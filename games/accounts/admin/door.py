@@ -13,6 +13,7 @@ from games.accounts.admin.forms import BanForm
 from games.accounts.admin.rendering import admin_page
 from games.accounts.models import User, banned
 from games.accounts.pages.responses import own_path
+from games.web import lanes
 
 PEOPLE_SHOWN = 100
 
@@ -49,6 +50,7 @@ def ban(request: HttpRequest, user_id: int) -> HttpResponse:
     roles.require_may_manage(by, user)
     form = BanForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        lanes.PEOPLE.enter()
         staff.ban(by=by, user=user, **form.cleaned_data)
         return _done(request, _("%(name)s is banned.") % {"name": user})
     return admin_page(request, "ban", _("Ban %(name)s") % {"name": user}, person=user, form=form)

@@ -87,7 +87,7 @@ class NewPersonForm(PersonForm):
         return again
 
     def save(self, commit: bool = True) -> User:
-        self.instance.set_password(self.cleaned_data["password1"] or None)
+        self.instance.set_unusable_password()  # The admin puts in the hash that it has ready.
         return super().save(commit)
 
 

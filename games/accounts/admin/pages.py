@@ -24,7 +24,7 @@ from games.accounts.models import User, username_key
 from games.accounts.pages.responses import download
 from games.accounts.roster import encodings, importing, reading
 from games.accounts.roster.errors import RosterError
-from games.web import qr
+from games.web import lanes, qr
 
 CODES_PER_SHEET = 120
 ROWS_SHOWN = 500
@@ -72,17 +72,19 @@ def code_sheet(request: HttpRequest, people: QuerySet[User]) -> HttpResponse:
         return admin_page(
             request, "codes", title, sheets=_sheets(people.values_list("pk", flat=True))
         )
-    with transaction.atomic():
-        issued = [
-            (user, staff.hand_out_link(by=by, user=user, lifetime=links.PRINTED_LIFETIME))
-            for user in people
-            if roles.may_manage(by, user)
-        ]
-    return admin_page(request, "codes", title, cards=[_card(*each) for each in issued])
+    lanes.FILES.enter()
+    cards = []
+    for user in lanes.paced(user for user in people if roles.may_manage(by, user)):
+        with transaction.atomic():
+            issued = staff.hand_out_link(by=by, user=user, lifetime=links.PRINTED_LIFETIME)
+        cards.append(_card(user, issued))
+    return admin_page(request, "codes", title, cards=cards)
 
 
 def import_roster(request: HttpRequest) -> HttpResponse:
     """The preview carries the file and its checked rows to the next step. The server keeps none."""
+    if request.method == "POST":
+        lanes.FILES.enter()
     sent = request.POST
     uploading = request.method == "POST" and not sent.keys() & {"roster", "kept_file"}
     form = RosterForm(sent, request.FILES) if uploading else RosterForm()

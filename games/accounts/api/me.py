@@ -23,6 +23,7 @@ from games.accounts.api.shapes import (
     as_json,
 )
 from games.accounts.api.signing_in import renew
+from games.accounts.api.views import PersonChangeView
 from games.accounts.identity import merging, personal_data
 from games.web import address, problems
 from games.web.rest import PageQuery, paged, validated
@@ -35,7 +36,7 @@ class MeView(APIView):
         return Response(Person.of(signed_in_user(request)))
 
 
-class NameView(APIView):
+class NameView(PersonChangeView):
     @extend_schema(
         operation_id="change_name", request=GuestSerializer, responses={200: component(Person)}
     )
@@ -93,7 +94,7 @@ class DeviceView(APIView):
         return Response(status=204)
 
 
-class AvatarView(APIView):
+class AvatarView(PersonChangeView):
     @extend_schema(
         operation_id="choose_avatar", request=AvatarSerializer, responses={200: component(Person)}
     )
@@ -112,7 +113,7 @@ class OwnLinkView(APIView):
         return Response(services.link_next_device(devices.device_of(request)), status=201)
 
 
-class BringAlongView(APIView):
+class BringAlongView(PersonChangeView):
     @extend_schema(
         operation_id="bring_guest_along",
         request=BringAlongSerializer,

@@ -10,7 +10,7 @@ from games.accounts import services, signals
 from games.accounts.access import audit, bans, devices, door, roles
 from games.accounts.identity import personal_data
 from games.accounts.models import Device, User
-from games.web import problems
+from games.web import lanes, problems
 
 
 class Belonging(msgspec.Struct):
@@ -100,18 +100,19 @@ def guest_to_bring(device: Device | None) -> User | None:
     return user if user.is_guest and not user.is_helper and not user.is_banned else None
 
 
-@transaction.atomic
 def bring_along(*, guest: User, device: Device) -> User:
     """For someone who has proved to be both. `device` is signed in to the account that stays."""
     devices.require_own(device)
     bans.require_not_banned(guest)
     services.ACCOUNT_CHANGES_PER_USER.hit(device.user_id)
-    if device.user.can_host:
-        # No staff have looked at this merge, so it hands nobody else's phone a role.
-        guest.sign_out_everywhere()
-    # A card for the guest must not become a way to set this account's password.
-    guest.links.all().delete()
-    return merge(by=device.user, source=guest, target=device.user)
+    lanes.PEOPLE.enter()
+    with transaction.atomic():
+        if device.user.can_host:
+            # No staff have looked at this merge, so it hands nobody else's phone a role.
+            guest.sign_out_everywhere()
+        # A card for the guest must not become a way to set this account's password.
+        guest.links.all().delete()
+        return merge(by=device.user, source=guest, target=device.user)
 
 
 def _inherit(source: User, target: User) -> None:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from games.accounts import selectors, services, signals
 from games.accounts.access import audit, devices, door, roles
 from games.accounts.models import Device, User
-from games.web import limits, problems
+from games.web import lanes, limits, problems
 
 # An export reads a person's whole history.
 EXPORTS_PER_USER = limits.Rate("own-exports", 10, 10 * 60)
@@ -22,6 +22,7 @@ EXPORTED = (
 
 
 def export(user: User) -> dict[str, Any]:
+    lanes.FILES.enter()
     data: dict[str, Any] = {
         "account": {field: getattr(user, field) for field in EXPORTED} | {"role": roles.role(user)},
         "devices": list(user.devices.order_by("pk").values("label", "created_at", "seen_at")),
@@ -56,6 +57,7 @@ def erase_own(*, request: Any, device: Device, password: str = "") -> None:
             services.require_password(request, user, password)
         except ValidationError as error:
             raise ValidationError({"password": error.messages}) from None
+    lanes.PEOPLE.enter()
     with transaction.atomic():
         # Locked, so that two owners cannot each leave the store to the other.
         if user.is_superuser and list(selectors.owners().select_for_update(no_key=True)) == [user]:

@@ -17,7 +17,7 @@ from games.accounts.identity import merging
 from games.accounts.models import User
 from games.accounts.pages.responses import form_page, own_path
 from games.store.selectors import store_of
-from games.web import address
+from games.web import address, lanes
 from games.web.problems import Problem
 
 
@@ -87,6 +87,8 @@ def link(request: HttpRequest, token: str) -> HttpResponse:
         offer = {} if found.lender else _offer(request, found.user)
         context = {"person": found.user, "offer": offer, "lent": found.lender is not None}
         return render(request, "accounts/link.html", context | {"ticked": found.from_staff})
+    if request.POST.get("bring_along"):
+        lanes.PEOPLE.enter()
     with transaction.atomic():
         user, used = links.redeem(token)
         _switch_to(request, user, vouched=used.from_staff, lent_by=used.lender)

@@ -1,22 +1,27 @@
 """Stores a roster, all or nothing. It sets names and emails, and never a role or a password."""
 
+import secrets
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
-from django.contrib.admin.models import ADDITION
-from django.contrib.auth.hashers import make_password
-from django.db import IntegrityError, connection, transaction
+from django.contrib.admin.models import ADDITION, CHANGE
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.contenttypes.models import ContentType
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, connection, connections, transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games.accounts import selectors, signals
-from games.accounts.access import audit, roles
+from games.accounts.access import roles
 from games.accounts.models import User, username_key
 from games.accounts.roster.errors import RosterError
 from games.accounts.roster.reading import Entry, Roster
+from games.web import lanes
+from games.web.database import batches
 
 Outcome = Literal["added", "updated", "unchanged", "skipped"]
 OUTCOMES = {
@@ -26,10 +31,21 @@ OUTCOMES = {
     "skipped": gettext_lazy("Staff, left alone"),
 }
 ATTEMPTS = 2
-# Django's `bulk_update` takes seconds to build its statement for a large roster.
+PLANNED_AT_ONCE = 200
+# Older SQLite takes 999 values in a statement.
+BATCH = 900
+# For a large roster, Django's bulk methods take seconds, and would take them in the transaction.
 UPDATE = (
     "UPDATE accounts_user SET display_name = %s, email = %s, self_registered = %s WHERE id = %s"
 )
+LOG = """
+    INSERT INTO django_admin_log
+        (action_time, user_id, content_type_id, action_flag, change_message, object_id, object_repr)
+    SELECT %s, %s, %s, %s, %s, CAST(id AS TEXT), display_name
+    FROM accounts_user WHERE username_key IN ({keys})
+"""
+
+Statement = tuple[str, list[Any]]
 
 
 class RosterRow(msgspec.Struct):
@@ -76,18 +92,21 @@ def run(
     """`same_people` are the usernames of conflicts that staff say are no conflict."""
     confirmed = set(map(username_key, same_people))
     for _attempt in range(ATTEMPTS):
-        keys = [username_key(entry.username) for entry in roster.entries]
-        known = User.objects.in_bulk(keys, field_name="username_key")
-        rows = [
-            _plan(entry, known.get(key), confirmed=key in confirmed)
-            for entry, key in zip(roster.entries, keys, strict=True)
-        ]
+        rows = list(lanes.paced(_plans(roster.entries, confirmed)))
         # A second tap, or someone who registers, may have taken a username since the plan.
         with suppress(IntegrityError):
             if not dry_run:
-                _tell_of_renames(_store(rows, known, by))
+                _tell_of_renames(_store(rows, by))
             return RosterReport(dry_run, rows, roster.notes)
     raise RosterError(_("Someone has just taken one of the usernames. Try again."))
+
+
+def _plans(entries: list[Entry], confirmed: set[str]) -> Iterator[RosterRow]:
+    for some in batches(entries, PLANNED_AT_ONCE):
+        keys = [username_key(entry.username) for entry in some]
+        known = User.objects.in_bulk(keys, field_name="username_key")
+        for entry, key in zip(some, keys, strict=True):
+            yield _plan(entry, known.get(key), confirmed=key in confirmed)
 
 
 def _plan(entry: Entry, user: User | None, *, confirmed: bool) -> RosterRow:
@@ -109,45 +128,67 @@ def _plan(entry: Entry, user: User | None, *, confirmed: bool) -> RosterRow:
     return row
 
 
-def _store(rows: list[RosterRow], known: dict[str, User], by: User | None) -> list[User]:
-    """Returns those whose name has changed."""
-    # All is built before the transaction, which on SQLite makes every move wait.
-    new_rows = [row for row in rows if row.outcome == "added"]
-    added = [
-        User(
-            username=row.username,
-            username_key=username_key(row.username),
-            display_name=row.display_name,
-            email=row.email,
-            password=make_password(None),
-        )
-        for row in new_rows
-    ]
-    updated, renamed = [], []
-    for row in rows:
-        if row.outcome == "updated":
-            user = known[username_key(row.username)]
-            user.display_name, user.email = row.display_name, row.email
-            updated.append(user)
-            if row.display_name != row.previous_name:
-                renamed.append(user)
-    changes = [(user.display_name, user.email, False, user.pk) for user in updated]
+def _store(rows: list[RosterRow], by: User | None) -> list[int]:
+    """Returns the ids of those whose name has changed."""
+    added = [row for row in rows if row.outcome == "added"]
+    updated = [row for row in rows if row.outcome == "updated"]
+    # On SQLite every move waits for this transaction, so its statements are all built before it.
+    statements = list(lanes.paced(_inserts(added)))
+    changes = [(row.display_name, row.email, False, row.user_id) for row in updated]
+    entries = []
+    if by is not None:
+        entries += _log_entries(by, added, "Added from a roster.", ADDITION)
+        entries += _log_entries(by, updated, "Updated from a roster.", CHANGE)
     with transaction.atomic(), connection.cursor() as cursor:
-        User.objects.bulk_create(added, batch_size=500)
         cursor.executemany(UPDATE, changes)
-        if by is not None:
-            audit.log(by, added, "Added from a roster.", flag=ADDITION)
-            audit.log(by, updated, "Updated from a roster.")
-    for row, user in zip(new_rows, added, strict=True):
-        row.user_id = user.pk
-    return renamed
+        for statement, values in statements + entries:
+            cursor.execute(statement, values)
+    for some in lanes.paced(batches(added, BATCH)):
+        by_key = {username_key(row.username): row for row in some}
+        for key, pk in User.objects.filter(username_key__in=by_key).values_list(
+            "username_key", "pk"
+        ):
+            by_key[key].user_id = pk
+    return [row.user_id for row in updated if row.user_id and row.display_name != row.previous_name]
 
 
-def _tell_of_renames(renamed: list[User]) -> None:
+def _inserts(added: list[RosterRow]) -> Iterator[Statement]:
+    fields = [field for field in User._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
+    marks = f"({', '.join(['%s'] * len(fields))})"
+    for some in batches(map(_new_user, added), BATCH // len(fields)):
+        statement = f"INSERT INTO accounts_user ({columns}) VALUES {', '.join([marks] * len(some))}"
+        database = connections[DEFAULT_DB_ALIAS]
+        values = [
+            field.get_db_prep_save(field.pre_save(user, True), database)
+            for user in some
+            for field in fields
+        ]
+        yield statement, values
+
+
+def _new_user(row: RosterRow) -> User:
+    return User(
+        username=row.username,
+        username_key=username_key(row.username),
+        display_name=row.display_name,
+        email=row.email,
+        password=UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20),
+    )
+
+
+def _log_entries(by: User, rows: list[RosterRow], message: str, flag: int) -> Iterator[Statement]:
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    alike = [now, by.pk, ContentType.objects.get_for_model(User).pk, flag, message]
+    for some in batches(rows, BATCH):
+        keys = [username_key(row.username) for row in some]
+        yield LOG.format(keys=", ".join(["%s"] * len(keys))), alike + keys
+
+
+def _tell_of_renames(user_ids: list[int]) -> None:
     """Only of those whose name stands somewhere else, and one at a time, so that no move waits."""
-    ids = [user.pk for user in renamed]
-    took_part = selectors.participants(User.objects.filter(pk__in=ids)) if ids else set()
-    for user in renamed:
-        if user.pk in took_part:
+    for some in batches(user_ids, BATCH):
+        took_part = selectors.participants(User.objects.filter(pk__in=some))
+        for user in lanes.spaced(User.objects.filter(pk__in=took_part)):
             with transaction.atomic():
                 signals.renamed.send(User, user=user)

@@ -15,6 +15,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from games.accounts.roster.errors import RosterError, at_row
+from games.web import lanes
 
 COLUMNS = 100
 SHEETS = 50
@@ -49,7 +50,7 @@ def _text_rows(text: str, delimiter: str, last: int) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     number = 0
     try:
-        for number, cells in enumerate(islice(reader, last), start=1):
+        for number, cells in enumerate(lanes.paced(islice(reader, last)), start=1):
             if cells == [END]:
                 return
             if cells and cells[-1].endswith(END):
@@ -109,7 +110,8 @@ def _workbook_rows(sheet: Any, last: int) -> Iterator[Row]:
     with _as_damaged():
         sheet.reset_dimensions()  # Many programs state a wrong size.
         blank, number = None, 0
-        for number, cells in enumerate(islice(sheet.iter_rows(max_col=COLUMNS), last), start=1):
+        rows = lanes.paced(islice(sheet.iter_rows(max_col=COLUMNS), last))
+        for number, cells in enumerate(rows, start=1):
             if cells is blank:  # A gap repeats one row, perhaps a million times.
                 continue
             texts = ["" if cell.value is None else _cell_text(cell) for cell in cells]

@@ -3,6 +3,7 @@
 All of it is kept by match number, like the ratings, so both can start again from any match.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from django.db.models import Count
@@ -62,11 +63,14 @@ def replace_person(user_id: int, alias: int) -> None:
     for game in seats.values_list("match__game", flat=True).distinct():
         numbers = seats.filter(match__game=game).values("match__number")
         shared = RatingLine.objects.filter(game=game, season=ALL_TIME, number__in=numbers)
-        lines = list(shared.filter(always_with__isnull=False))
-        for line in lines:
-            pairs = line.always_with or []
-            line.always_with = [[alias if who == user_id else who, faced] for who, faced in pairs]
-        RatingLine.objects.bulk_update(lines, ["always_with"], batch_size=500)
+        # Most lines repeat the one before, and `bulk_update` would hold the lock for far longer.
+        alike = defaultdict(list)
+        for pk, pairs in shared.filter(always_with__isnull=False).values_list("pk", "always_with"):
+            if any(who == user_id for who, _faced in pairs or ()):
+                alike[tuple(map(tuple, pairs or ()))].append(pk)
+        for named, ids in alike.items():
+            renamed = [[alias if who == user_id else who, faced] for who, faced in named]
+            RatingLine.objects.filter(pk__in=ids).update(always_with=renamed)
 
 
 def _acquaintance(

@@ -28,6 +28,12 @@ class MatchesQuery(PageQuery):
     game = SlugField()
 
 
+class MatchListQuery(MatchesQuery):
+    scope = serializers.ChoiceField(
+        ["mine", "store"], default="mine", help_text="`store` lists the store's public matches."
+    )
+
+
 class ReplayQuery(serializers.Serializer):
     after = CountField(default=0, help_text="The last version that the caller has.")
 

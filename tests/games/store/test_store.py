@@ -34,6 +34,8 @@ def picture(kind="PNG", size=(60, 30), mode="RGB", **options):
 def test_a_new_store_has_safe_defaults(client, db):
     assert client.get("/api/v1/store/").json() == {
         "door": "open",
+        "language": "en",
+        "push_key": None,
         "name": "Game Night",
         "logo_url": None,
         "time_zone": "UTC",
@@ -45,7 +47,7 @@ def test_a_new_store_has_safe_defaults(client, db):
 def test_settings_reach_the_api_and_the_pages(client, save):
     assert not save(time_zone="Asia/Tokyo", chat_enabled="on", registration_open="on")
     info = client.get("/api/v1/store/").json()
-    assert list(info.values()) == ["Dice & Den", None, "Asia/Tokyo", True, True, "open"]
+    assert list(info.values()) == ["Dice & Den", None, "Asia/Tokyo", True, True, "open", "en", None]
     assert "Dice &amp; Den" in client.get("/").text
     assert 'data-admin-utc-offset="32400"' in client.get("/admin/").text
     assert not save()
@@ -56,7 +58,7 @@ def test_the_api_changes_what_is_given_and_logs_it(api):
     staff = api.member("sam", is_staff=True)
     ok(staff.post("store/", name=" Dice Den ", chat_enabled=True))
     info = ok(staff.post("store/", time_zone="Asia/Tokyo", door="members"))
-    assert list(info.values()) == ["Dice Den", None, "Asia/Tokyo", True, False, "members"]
+    assert list(info.values()) == ["Dice Den", None, "Asia/Tokyo", True, False, "members", "en", None]
     assert ok(staff.post("store/")) == ok(api.anonymous().get("store/")) == info
     refused = ok(staff.post("store/", name="", time_zone="EST", door="ajar"), 400)
     assert set(refused["errors"]) == {"name", "time_zone", "door"}

@@ -27,6 +27,7 @@ def furnish_rows(world):
 API = routes(
     "/api/v1/",
     ("GET matches/", signed_in()),
+    ("GET matches/?scope=store", anyone()),
     ("GET matches/{playing_match}/", anyone()),
     ("GET matches/{private_match}/", private("not_found")),
     ("GET matches/{private_match}/replay/", private("not_found")),

@@ -1,0 +1,6 @@
+"""How the layers above add to what the store says of itself."""
+
+from django.dispatch import Signal
+
+# A receiver returns the public key with which browsers subscribe to notifications.
+finding_push_key = Signal()
