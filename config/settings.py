@@ -90,6 +90,7 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "games.languages.middleware.in_readers_language",
     "games.web.middleware.ProblemMiddleware",
+    "config.serving.uploads.read_in_a_lane",
     "games.web.repeats.count_forms_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
