@@ -60,6 +60,13 @@ def decide(
     if ranks is None:
         return [Finish()] * len(parts)
     merits = [(not p.forfeited, not p.played_for, -r) for p, r in zip(parts, ranks, strict=True)]
+    if teams:
+        # The rules rank leavers by when they left, which would part partners who both did.
+        leavers = [(teams[s], merits[s]) for s, part in enumerate(parts) if part.forfeited]
+        merits = [
+            max(merit for team, merit in leavers if team == teams[s]) if p.forfeited else merits[s]
+            for s, p in enumerate(parts)
+        ]
     places = [
         max(place, 2) if part.forfeited or part.played_for else place
         for place, part in zip(rank(merits, teams), parts, strict=True)

@@ -25,7 +25,7 @@ PAIRS = (0, 1, 0, 1)
         ((1, 2), [PLAYED_FOR, PLAYED], None, "lost 2, won 1"),
         ((1, 2), [PLAYED_FOR, FORFEITED], None, "lost 2, left 2"),
         ((1, 3, 1, 3), [PLAYED] * 4, PAIRS, "won 1, lost 2, won 1, lost 2"),
-        ((3, 1, 2, 1), [FORFEITED, PLAYED] * 2, PAIRS, "left 3, won 1, left 2, won 1"),
+        ((3, 1, 2, 1), [FORFEITED, PLAYED] * 2, PAIRS, "left 2, won 1, left 2, won 1"),
         ((1, 2, 1, 2), [PLAYED_FOR, *[PLAYED] * 3], PAIRS, "lost 3, lost 2, won 1, lost 2"),
         (None, [FORFEITED, PLAYED], None, "None None, None None"),
     ],
