@@ -17,16 +17,12 @@ if TYPE_CHECKING:
 BLOCKS_PER_USER = 200
 CHAT_LINES_KEPT = 20
 
-# What one account may have stored. Each change to a table counts as a kilobyte.
-STORED_KB_AN_HOUR = 10_000
-STORED_KB_A_DAY = 50_000
-# They are counted in lots, so that a move seldom costs a trip to Redis.
+# What one account may store, in lots, so that a move seldom costs a trip to Redis.
+# Each change to a table counts as a kilobyte.
 LOT_KB = 100
+LOTS_AN_HOUR = Rate("stored-hour", 100, 60 * 60)
+LOTS_A_DAY = Rate("stored-day", 500, 24 * 60 * 60)
 
-_LOTS = (
-    Rate("stored-hour", STORED_KB_AN_HOUR // LOT_KB, 60 * 60),
-    Rate("stored-day", STORED_KB_A_DAY // LOT_KB, 24 * 60 * 60),
-)
 _uncounted: Counter[int] = Counter()
 _refused_until: dict[int, float] = {}
 
@@ -40,7 +36,7 @@ def require_storage(user_id: int) -> None:
 
 def count_kilobytes(user_id: int, kilobytes: int = 1) -> None:
     lots, _uncounted[user_id] = divmod(_uncounted[user_id] + kilobytes, LOT_KB)
-    for rate in _LOTS * lots:
+    for rate in (LOTS_AN_HOUR, LOTS_A_DAY) * lots:
         try:
             rate.hit(user_id)
         except problems.Problem as refusal:

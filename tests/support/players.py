@@ -49,6 +49,9 @@ class Player:
     def post(self, route, /, **body):
         return self.http.post(f"/api/v1/{route}", json=body)
 
+    def keyed(self, key, route, /, **body):
+        return self.http.post(f"/api/v1/{route}", json=body, headers={"Idempotency-Key": key})
+
     def create(self, game=DICE, **body):
         """The new table's code."""
         return ok(self.post("tables/", game=game, **body), 201)["code"]

@@ -136,7 +136,14 @@ def test_a_poll_is_presence_until_its_client_goes_and_ends_when_the_server_stops
     server = Server(tmp_path, GAMENIGHT_ABSENT_SECONDS=0.2)
     if program == "uvicorn":
         port = str(server.port)
-        server.command = [sys.executable, "-m", "uvicorn", "config.asgi:application", "--port", port]
+        server.command = [
+            sys.executable,
+            "-m",
+            "uvicorn",
+            "config.asgi:application",
+            "--port",
+            port,
+        ]
     with server:
         ana, ben = server.guest("Ana"), server.guest("Ben")
         code = started([ana, ben])
