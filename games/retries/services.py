@@ -81,7 +81,7 @@ def carry_out_once(attempt: Attempt, act: Callable[[], HttpResponse]) -> HttpRes
         kept = _claim(attempt)
         if kept is None:
             return replay(attempt) or _in_progress().response()
-        response = _answer(act)
+        response = answer_of(act)
         if _may_pass(response) or transaction.get_rollback():
             transaction.set_rollback(True)
             return response
@@ -116,7 +116,7 @@ def _claim(attempt: Attempt) -> KeptAnswer | None:
         raise
 
 
-def _answer(act: Callable[[], HttpResponse]) -> HttpResponse:
+def answer_of(act: Callable[[], HttpResponse]) -> HttpResponse:
     """A refusal is an answer too: its repeat must not succeed in a situation that has changed."""
     try:
         return act()

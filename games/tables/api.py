@@ -22,11 +22,12 @@ from games.tables.decide.state import TableState, decode_table
 from games.tables.live import presence, rooms, talk
 from games.tables.wire import catalogue, serializers, snapshots
 from games.tables.wire.snapshots import Snapshot, TableRendering
-from games.web import address, problems
+from games.web import address, lanes, problems
 from games.web.rest import PageQuery, listing, next_page, paged, validated
 from games.web.schema import component, page_of
 
 STEPS_PER_PAGE = 500
+STEPS_WITHOUT_LANE = 100
 
 
 class SnapshotResponse(Response):
@@ -210,6 +211,8 @@ class EventsView(APIView):
         after = validated(serializers.EventsQuery, request.query_params)["after"]
         table = find_table(request, code)
         last = min(after + STEPS_PER_PAGE, table.version)
+        if last - after > STEPS_WITHOUT_LANE:
+            lanes.MATCHES.enter()
         records = selectors.records(selectors.steps(table.code, after=after, through=last))
         page = listing(
             [event for record in records for event in record.events_for(request.user.pk)],
@@ -229,7 +232,9 @@ class HintView(APIView):
     )
     def get(self, request: Request, code: str) -> Response:
         """Advice for the caller's turn, at a practice table."""
-        return Response(advice.hint(find_table(request, code), user_id=signed_in_user(request).pk))
+        table = find_table(request, code)
+        lanes.STUDY.enter()
+        return Response(advice.hint(table, user_id=signed_in_user(request).pk))
 
 
 class ReactionsView(APIView):

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from games.tables.commit.records import Record, decode_record
 from games.tables.decide.state import TableState, decode_table
 from games.tables.models import Step, Table
-from games.web import codes, problems
+from games.web import codes, lanes, problems
 from games.web.address import Caller
 from games.web.database import batches
 from games.web.rest import PAGE_SIZE
@@ -93,7 +93,7 @@ def steps(code: str, *, after: int, through: int | None = None) -> QuerySet[Step
 
 
 def records(rows: QuerySet[Step]) -> list[Record]:
-    return [decode_record(record) for record in rows.values_list("record", flat=True)]
+    return [decode_record(record) for record in lanes.paced(rows.values_list("record", flat=True))]
 
 
 def match_records(table: TableState) -> list[Record]:

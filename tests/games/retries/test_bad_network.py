@@ -113,7 +113,8 @@ def test_nothing_in_a_night_happens_twice(server, network):
     assert set(network.fates) == set(FATES)
     assert ok(host.get(f"nights/{night.code}/log/"))["results"] == log
     assert night.points() == points
-    assert [points[name] // 10 for name in night.people] == [2, 2, 2]
+    adjusted = {row["name"]: len(row["adjustments"]) for row in night.seen_by()["standings"]}
+    assert [adjusted[name] for name in night.people] == [2, 2, 2]
     assert [each["name"] for each in ok(host.get("nights/"))["results"]].count("Bad signal") == 1
     console = night.console()
     assert sorted(each["name"] for each in console["players"]) == ["Ana", "Ben", "Cy", "Dee"]
