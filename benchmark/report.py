@@ -43,13 +43,13 @@ class Report:
     ) -> None:
         met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
         wanted = f"≤ {at_most}" if at_least is None else f"≥ {at_least}"
-        _keep(self.targets, f"| {name} | {wanted} | {value:.2f} | {'met' if met else 'MISSED'} |")
+        _keep(self.targets, f"| {name} | {wanted} | {value:,.2f} | {'met' if met else 'MISSED'} |")
 
     def note(self, text: str) -> None:
         _keep(self.notes, text)
 
     def __str__(self) -> str:
-        tables = [(FIGURES, self.rows), (TARGETS, self.targets)]
+        tables = [(TARGETS, self.targets), (FIGURES, self.rows)]
         return "\n\n".join(["\n".join([head, *rows]) for head, rows in tables if rows] + self.notes)
 
 

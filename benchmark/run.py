@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from benchmark.load import Figures, Load
 from benchmark.report import Report
 
-WARM_UP_SECONDS = 3
+# Longer than the ledger waits before it counts matches, so that its work is measured too.
+WARM_UP_SECONDS = 2.2
 
 
 @dataclass

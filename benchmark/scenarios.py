@@ -1,4 +1,4 @@
-"""What is measured. Each scenario adds its rows to the report."""
+"""The scenarios that only the long run has. Each adds its rows to the report."""
 
 import statistics
 from collections.abc import Callable
@@ -127,9 +127,3 @@ def soak(run: Run) -> None:
     )
     growth = statistics.mean(sizes[-2:]) / statistics.mean(sizes[3:5])
     run.report.target("Soak: memory at the end ÷ in the middle", growth, at_most=1.05)
-
-
-SCENARIOS = {
-    scenario.__name__: scenario
-    for scenario in (moves, short_matches, long_match, idle_sockets, spectators, other_paths, soak)
-}

@@ -1,12 +1,16 @@
 // The load: takes one JSON command a line on standard input, and answers each with one line.
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { PeerTable } from "./boardgameio.js";
 import { GameNightTable, newGuest } from "./gamenight.js";
+import { follow } from "./polls.js";
 import { call } from "./table.js";
 
 const AT_ONCE = 8;
 const tables = [];
 const retired = [];
+const polled = { table: null, answers: [] };
+let staggered = 0;
 
 async function times(count, work, atOnce = AT_ONCE) {
   let next = 0;
@@ -49,6 +53,35 @@ const commands = {
     const run = newRun(settings);
     await Promise.all(tables.map((table) => table.play(run)));
     return run.summary();
+  },
+
+  /** Takes the tables that are new to points spread evenly over the next `moves`. */
+  async stagger({ moves }) {
+    const fresh = tables.slice(staggered);
+    staggered = tables.length;
+    const runFor = (n) =>
+      newRun({ seconds: 600, moves: Math.ceil((moves * (n + 1)) / fresh.length) });
+    await Promise.all(fresh.map((table, n) => table.play(runFor(n))));
+  },
+
+  /** `atPlay` of them follow the open tables, and the rest one table where nobody moves. */
+  async poll({ count, atPlay, ...settings }) {
+    const table = await new GameNightTable().open(settings);
+    polled.table = table;
+    for (let n = 0; n < count; n++) {
+      if (n < atPlay) follow(tables[n % tables.length]);
+      else polled.answers.push(follow(table, table.turn.version + 1));
+      // The answer to this shows that the server has taken in those before it.
+      if (n % 50 === 49) await call("GET", table.route(0, "api"));
+    }
+    await sleep(500);
+  },
+
+  async wakePolls() {
+    const sentAt = performance.now();
+    await polled.table.play(newRun({ seconds: 60, moves: 1 }));
+    retired.push(polled.table);
+    return { ms: Math.max(...(await Promise.all(polled.answers))) - sentAt };
   },
 
   async spectate({ count }) {

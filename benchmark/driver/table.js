@@ -3,9 +3,9 @@ import { Agent, request } from "node:http";
 import WebSocket from "ws";
 
 export const SEATS = [0, 1, 2, 3];
-const agent = new Agent({ keepAlive: true, maxSockets: 256, timeout: 2000 });
+const shared = new Agent({ keepAlive: true, maxSockets: 256, timeout: 2000 });
 
-export function call(method, url, body, token) {
+export function call(method, url, body, token, agent = shared) {
   const headers = { "content-type": "application/json" };
   if (token) headers.authorization = `Bearer ${token}`;
   return new Promise((resolve, reject) => {

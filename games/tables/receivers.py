@@ -11,7 +11,7 @@ from games.accounts import signals as accounts
 from games.accounts.models import User
 from games.realtime import background, runtime
 from games.realtime import signals as realtime
-from games.tables import blocks, persons, scheduler, selectors, signals
+from games.tables import blocks, limits, persons, scheduler, selectors, signals
 from games.tables.commit import writer
 from games.tables.commit.sql import Commit
 from games.tables.live import delivery, presence, rooms
@@ -46,6 +46,7 @@ def deliver(*, commits: list[Commit], **kwargs: Any) -> None:
         runtime.call_soon(delivery.deliver, commit)
         if commit.change.table.bot_due:
             scheduler.wake()
+    limits.count_stored(commits)
 
 
 @receiver(accounts.renamed)

@@ -7,13 +7,16 @@ import logging
 import threading
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.realtime import naps
 from games.tables import advice, services
 from games.tables.commit import writer
+from games.tables.commit.batch import Held
 from games.tables.commit.changes import Request
 from games.tables.decide import claims, seating, turns
 from games.tables.decide.draft import Draft
@@ -26,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 BATCH = 200
 LONGEST_SLEEP = 1.0
+SLEEP_WHILE_HELD = 0.1
 RETRY_AFTER_CRASH = timedelta(seconds=30)
 # An outage is reckoned as longer than it was by this much at most.
 PULSE = timedelta(seconds=5)
@@ -40,6 +44,7 @@ def run_due(now: datetime | None = None, *, awake_since: datetime | None = None)
     awake_since = awake_since or naps.awake_since()
     due = Table.objects.playable().filter(due_at__lte=now or timezone.now()).order_by("due_at")
     rows = list(due.values_list("code", "version", "state", "seen_at")[:BATCH])
+    held = 0
     for code, version, state, seen_at in rows:
         # Read first, so that a nap after this check cannot run a clock out.
         checked_at = now or timezone.now()
@@ -47,11 +52,15 @@ def run_due(now: datetime | None = None, *, awake_since: datetime | None = None)
             break
         try:
             _act(decode_table(state), seen_at, now, checked_at)
+        except Held:
+            held += 1  # It stays due.
         except Exception as error:
             if is_outage(error):
                 raise
             logger.exception("Postponing a table that could not be moved on.")
             _postpone(code, version, (now or timezone.now()) + RETRY_AFTER_CRASH)
+    if held and held == len(rows):
+        _stopping.wait(SLEEP_WHILE_HELD)
     return len(rows)
 
 
@@ -83,7 +92,7 @@ def mark_attended(table_codes: list[str], now: datetime) -> None:
     for batch in batches(table_codes, 900):
         unmarked = Table.objects.filter(code__in=batch, seen_at__lt=now - idle_time() / 10)
         if unmarked.exists():
-            unmarked.update(seen_at=now)
+            _update_unless_held(unmarked, seen_at=now)
 
 
 def wake() -> None:
@@ -104,24 +113,30 @@ def stop() -> None:
 
 
 def _act(table: TableState, seen_at: datetime, now: datetime | None, checked_at: datetime) -> None:
+    request = partial(Request, table.code, now=now, waits=False)
     if table.bot_due:
         decide = partial(turns.bot_move, version=table.version, move=advice.bot_choice(table))
-        writer.run(Request(table.code, decide, is_move=True, now=now))
+        writer.run(request(decide, is_move=True))
     elif table.deadline:
-        writer.run(Request(table.code, partial(_time_out, by=checked_at), now=now))
+        writer.run(request(partial(_time_out, by=checked_at)))
     elif table.starts_at:
-        writer.run(Request(table.code, seating.start_if_ready, now=now))
-    elif table.is_slow and table.status == "playing":  # The staff have paused it.
-        _postpone(table.code, table.version, checked_at + table.patience)
-    elif (closes_at := _closes_at(table, seen_at)) > checked_at:
-        _postpone(table.code, table.version, closes_at)
+        writer.run(request(seating.start_if_ready))
+    elif (later := _next_look(table, seen_at, checked_at)) > checked_at:
+        if not _postpone(table.code, table.version, later):
+            raise Held
     else:
-        writer.run(Request(table.code, partial(_close_idle, version=table.version), now=now))
+        writer.run(request(partial(_close_idle, version=table.version)))
 
 
 def _time_out(draft: Draft, *, by: datetime) -> None:
     if draft.table.deadline is not None and draft.table.deadline <= by:
         turns.time_out(draft)
+
+
+def _next_look(table: TableState, seen_at: datetime, now: datetime) -> datetime:
+    if table.is_slow and table.status == "playing":  # The staff have paused it.
+        return now + table.patience
+    return _closes_at(table, seen_at)
 
 
 def _closes_at(table: TableState, seen_at: datetime) -> datetime:
@@ -135,8 +150,14 @@ def _close_idle(draft: Draft, *, version: int) -> None:
         draft.close("idle")
 
 
-def _postpone(code: str, version: int, until: datetime) -> None:
-    Table.objects.filter(code=code, version=version).update(due_at=until)
+def _postpone(code: str, version: int, until: datetime) -> bool:
+    return _update_unless_held(Table.objects.filter(code=code, version=version), due_at=until) > 0
+
+
+def _update_unless_held(rows: QuerySet[Table], **values: Any) -> int:
+    with transaction.atomic():
+        free = rows.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True)
+        return Table.objects.filter(pk__in=list(free)).update(**values)
 
 
 def _seconds_until_due() -> float:

@@ -2,12 +2,15 @@ import argparse
 import os
 import secrets
 import shutil
+import sqlite3
 import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import django
 import psycopg
@@ -18,6 +21,7 @@ django.setup()
 from tests.drill import checker, run  # noqa: E402
 from tests.support import parts  # noqa: E402
 from tests.support.cluster import Cluster  # noqa: E402
+from tests.support.server import Server  # noqa: E402
 
 parser = argparse.ArgumentParser(
     prog="python -m tests.drill",
@@ -28,21 +32,32 @@ parser.add_argument("--moves", type=int, default=20_000, help="at least; default
 parser.add_argument("--faults", type=int, default=52, help="default: 52")
 parser.add_argument("--tables", type=int, default=12, help="at once; default: 12")
 parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="of the faults")
+parser.add_argument(
+    "--sqlite", action="store_true", help="one process, with no PostgreSQL or Redis"
+)
+parser.add_argument("--quick", action="store_true", help="short outages, and fewer restarts")
 options = parser.parse_args()
 if min(options.moves, options.tables) < 1 or options.faults < 0:
     parser.error("--moves and --tables must be at least 1, and --faults at least 0")
-if not parts.installed():
+if not (options.sqlite or parts.installed()):
     sys.exit("The drill needs PostgreSQL's server programs and redis-server.")
 
 say = partial(print, flush=True)
 folder, began = Path(tempfile.mkdtemp(prefix="gamenight-drill-")), time.monotonic()
 say(f"Seed {options.seed}. The processes' logs are in {folder}")
-with (
-    parts.Postgres(durable=True) as postgres,
-    Cluster(folder, postgres.new_database(), **run.SETTINGS) as cluster,
-):
-    ledger = run.drill(cluster, postgres, **vars(options), report=say)
-    with psycopg.connect(cluster.database_url) as connection:
+with ExitStack() as stack:
+    if options.sqlite:
+        postgres, server = None, stack.enter_context(Server(folder, **run.SETTINGS))
+        cluster = SimpleNamespace(servers=[server])
+        connect = partial(sqlite3.connect, folder / "db.sqlite3")
+    else:
+        postgres = stack.enter_context(parts.Postgres(durable=True))
+        cluster = stack.enter_context(Cluster(folder, postgres.new_database(), **run.SETTINGS))
+        connect = partial(psycopg.connect, cluster.database_url)
+    counts = {name: getattr(options, name) for name in ("moves", "faults", "tables", "seed")}
+    pace = run.QUICK if options.quick else run.THOROUGH
+    ledger = run.drill(cluster, postgres, **counts, pace=pace, report=say)
+    with closing(connect()) as connection:
         stored = checker.read_database(connection)
 
 found = checker.findings(ledger, stored)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import msgspec
-import psycopg
 
 from games.engine import Setup, codec
 from games.engine.game import IllegalMove
@@ -37,15 +36,16 @@ class Stored:
     nights: dict[str, night.StoredNight]
 
 
-def read_database(connection: psycopg.Connection):
+def read_database(connection):
     """With plain SQL, so that no server has a say."""
     states = connection.execute("SELECT code, state FROM tables_table")
     tables = {code: decode_table(state) for code, state in states}
     steps = defaultdict(list)
-    for code, *columns, record in connection.execute(
+    for code, version, at, user_id, key, record in connection.execute(
         "SELECT table_id, version, at, user_id, key, record FROM tables_step ORDER BY version"
     ):
-        steps[code].append(StoredStep(*columns, decode_record(record)))
+        at = datetime.fromisoformat(str(at))  # SQLite gives text.
+        steps[code].append(StoredStep(version, at, user_id, key, decode_record(record)))
     ends = connection.execute("SELECT table_id, last_version FROM history_match")
     return Stored(tables, steps, list(ends), night.read_nights(connection))
 

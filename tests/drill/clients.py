@@ -12,7 +12,7 @@ from websockets.exceptions import WebSocketException
 from tests.drill.ledger import SentMove
 from tests.support.players import CARDS, DICE
 
-PAUSE_SECONDS = 0.2
+PAUSE_SECONDS = 0.1
 SHARE_BY_REST = 0.15
 SHARE_REPEATED = 0.05
 # A player can lose a race to the clock, or to the reset of the clock after a restart.

@@ -4,9 +4,10 @@ import asyncio
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from tests.drill.clients import PAUSE_SECONDS, Client
+from tests.drill.clients import Client
 from tests.support.players import CARDS, DICE
 
+LOOK_SECONDS = 0.2
 NAMES = ["Ana", "Ben", "Cy", "Di", "Ed", "Flo"]
 # The first round is played to its end, and the last is too long not to be ended by time.
 PLAN = {
@@ -39,7 +40,7 @@ async def _sit_through(crowd, code, people):
                     crowd.ledger.codes.append(table["code"])
                     for name in (seat["name"] for seat in table["seats"]):
                         tasks.create_task(Client(crowd, table["code"], name, people[name]).attend())
-            await asyncio.sleep(PAUSE_SECONDS)
+            await asyncio.sleep(LOOK_SECONDS)
 
 
 @dataclass

@@ -25,7 +25,7 @@ def cluster(postgres, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def ledger(cluster, postgres):
-    return run.drill(cluster, postgres, moves=300, faults=4, tables=6, seed=1)
+    return run.drill(cluster, postgres, moves=300, faults=5, tables=6, seed=1)
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_nothing_is_lost_or_doubled(ledger, database):
     stored = checker.read_database(database)
     assert checker.findings(ledger, stored) == []
     assert ledger.acknowledged >= 300
-    assert len(ledger.faults) == 4
+    assert len(ledger.faults) == 5
     assert ledger.nights
     assert len({stored.tables[code].slug for code in ledger.codes}) == 2
     assert {step.by for code in ledger.codes for step in stored.steps[code]} >= {"player", "bot"}
