@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,20 +20,24 @@ from games.accounts.access.roles import IsStaffOrHelper
 from games.nights import browsers, selectors, services
 from games.nights.models import Night
 from games.nights.running import attendance, audit, returning, rounds
-from games.nights.wire import my_nights, serializers, snapshots
-from games.nights.wire.snapshots import (
-    NightConsole,
-    NightRendering,
-    NightRound,
-    NightSummary,
-    NightView,
-)
+from games.nights.running.locking import night_topic
+from games.nights.wire import my_nights, readings, serializers, snapshots
+from games.nights.wire.shapes import NightConsole, NightMessage, NightRound, NightSummary, NightView
+from games.nights.wire.snapshots import NightRendering
+from games.realtime import polling
 from games.web import address, qr
 from games.web.rest import PageQuery, paged, validated
 from games.web.schema import component, page_of
 
 # No route answers with it, so nothing else would put it in the schema.
-component(snapshots.NightMessage)
+component(NightMessage)
+
+LEAN = OpenApiParameter(
+    "lean",
+    OpenApiTypes.INT,
+    description="With 1, only the reader's table, and the top ten with the reader's row.",
+)
+_revisions = polling.FeedVersions(night_topic, selectors.revisions)
 
 
 class PlayerLink(Link):
@@ -47,11 +51,28 @@ def find_night(request: Request, code: str) -> Night:
 
 
 def night_response(request: Request, night: Night, *, status: int = 200) -> Response:
-    return Response(msgspec.Raw(NightRendering(night).for_reader(request.user.pk)), status=status)
+    rendering, reader = readings.current(night), request.user.pk
+    if request.query_params.get("lean") == "1":
+        return Response(rendering.lean(reader), status=status)
+    return Response(msgspec.Raw(rendering.for_reader(reader)), status=status)
 
 
 def console_response(request: Request, night: Night) -> Response:
-    return Response(NightRendering(night, all_tables=True).console(signed_in_user(request).pk))
+    reader = signed_in_user(request).pk
+    return _once_whole(night, lambda: NightRendering(night, all_tables=True).console(reader))
+
+
+def _once_whole(night: Night, describe: Callable[[], Any], *, status: int = 200) -> Response:
+    """A request with a key is one transaction, and a large act's chores come after it."""
+
+    def afresh() -> Any:
+        night.refresh_from_db()
+        return describe()
+
+    response = Response(describe(), status=status)
+    if night.chores:
+        response.afresh = afresh  # type: ignore[attr-defined]
+    return response
 
 
 class HostView(APIView):
@@ -81,10 +102,17 @@ class NightsView(HostView):
 class OneNightView(APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(operation_id="get_night", responses={200: component(NightView)})
-    def get(self, request: Request, code: str) -> Response:
+    @extend_schema(
+        operation_id="get_night",
+        parameters=[LEAN, polling.PollQuery],
+        responses={200: component(NightView)},
+    )
+    def get(self, request: Request, code: str) -> HttpResponseBase:
         """The socket /ws/v1/nights/{code}/ pushes the same, as `NightMessage`."""
-        return night_response(request, find_night(request, code))
+        night = find_night(request, code)
+        revision = selectors.revision(night)
+        parked = polling.park(request, _revisions.watch, night.code, version=revision)
+        return night_response(request, night) if parked is None else parked
 
 
 class MyNightsView(APIView):
@@ -101,6 +129,7 @@ class MyNightsView(APIView):
 class PlaceAnswerView(APIView):
     @extend_schema(
         operation_id="answer_place_request",
+        parameters=[LEAN],
         request=serializers.PlaceAnswerSerializer,
         responses={200: component(NightView)},
     )
@@ -146,7 +175,13 @@ class RoundsView(HostView):
         night = find_night(request, code)
         body = validated(serializers.NewRoundSerializer, request.data)
         round = rounds.create_round(code=night.code, by=signed_in_user(request), **body)
-        return Response(snapshots.describe_round(selectors.evening(night), round), status=201)
+        night.refresh_from_db()
+
+        def describe() -> NightRound:
+            evening = selectors.evening(night)
+            return snapshots.describe_round(evening, evening.rounds.get(round.pk, round))
+
+        return _once_whole(night, describe, status=201)
 
 
 class LinkView(HostView):
@@ -174,6 +209,7 @@ def player_view(
         @extend_schema(
             operation_id=service.__name__,
             description=about,
+            parameters=[LEAN],
             request=body,
             responses={200: component(NightView)},
         )

@@ -46,11 +46,13 @@ def resume(request: HttpRequest, night: Night) -> HttpResponse | None:
 
 
 def wait_for_own_place(request: HttpRequest, night: Night) -> HttpResponse:
+    revision = selectors.revision(night)
     asked = selectors.place_requests(night).filter(pk=request.session.get(ASKED, 0)).first()
     if asked and (link := returning.collect(asked)):
         # This browser may know the site by another address than the public one.
         return redirect(link.url.removeprefix(address.public_url()))
-    return render(request, "nights/own_place.html", {"night": night, "asked": asked})
+    context = {"night": night, "asked": asked, "revision": revision}
+    return render(request, "nights/own_place.html", context)
 
 
 def _offer_place(

@@ -30,7 +30,7 @@ class Night(models.Model):
     ended_at = models.DateTimeField(_("ended"), null=True, blank=True)
     listed = models.BooleanField(_("shown in the lobby"), default=True)
     paused = models.BooleanField(_("clocks paused"), default=False)
-    # Rises with every act, so that a console knows when to read its private part again.
+    # Rises with every act. Clients are told of it plus the night's `Reseating`s.
     revision = models.PositiveIntegerField(default=0)
     capacity = models.PositiveSmallIntegerField(_("places"), null=True, blank=True)
     where = models.CharField(
@@ -58,6 +58,8 @@ class Night(models.Model):
     plan_step = models.PositiveSmallIntegerField(default=0, db_default=0)
     plan_held = models.DurationField(null=True, blank=True)
     next_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    # What is left of a large act. See `running.chores`.
+    chores = models.JSONField(null=True, blank=True, editable=False)
 
     class Meta:
         verbose_name = _("night")
@@ -95,6 +97,8 @@ class Attendee(models.Model):
     left_at = models.DateTimeField(null=True)
     # The name that a host took from them. While there is one, only a host changes `name`.
     former_name = _text(limits.NAME_LENGTH)
+    # Only a helper says that this member is here, so no match of theirs is rated.
+    hearsay = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         ordering = ["pk"]
@@ -191,7 +195,7 @@ class RoundTable(models.Model):
     round = models.ForeignKey(Round, on_delete=models.CASCADE, related_name="tables")
     # What the card on the real table says.
     number = models.PositiveSmallIntegerField()
-    # Null only inside the transaction that seats it.
+    # Null until the night's chores have opened it.
     table = models.OneToOneField(
         Table, to_field="code", on_delete=models.PROTECT, null=True, related_name="+"
     )
@@ -227,6 +231,18 @@ class Placement(models.Model):
 
     def __str__(self) -> str:
         return f"{self.attendee_id} at {self.table_id}"
+
+
+class Reseating(models.Model):
+    """One change of seats or status at a night's table, which raises the night's revision.
+
+    It is a row of its own, since a move must not wait for the lock on the night's.
+    """
+
+    night = models.CharField(max_length=codes.LENGTH, db_index=True)
+
+    def __str__(self) -> str:
+        return self.night
 
 
 class Act(models.Model):

@@ -19,12 +19,13 @@ from django.views.decorators.http import require_safe
 from games.accounts.access import roles
 from games.accounts.access.authentication import signed_in_user
 from games.engine import registry
+from games.languages.choosing import in_store_language
 from games.nights import arriving, browsers, selectors, services
 from games.nights.models import Night
 from games.nights.page_forms import CheckInForm, NightForm, RoundForm
 from games.nights.planning import scoring
 from games.nights.running import audit, rounds
-from games.nights.wire.snapshots import NightRendering
+from games.nights.wire import readings
 from games.tables.pages import show_or_submit
 from games.web import address, limits, qr
 from games.web.problems import Problem
@@ -72,11 +73,14 @@ def night(request: HttpRequest, code: str) -> HttpResponse:
             return response
     except Problem as problem:
         refusal = problem
+    rendering, reader, whole = readings.current(found), request.user.pk, "all" in request.GET
+    shown = rendering.for_reader(reader) if whole else msgspec.json.encode(rendering.lean(reader))
     context = {
         "night": found,
         "form": form,
         "refusal": refusal,
-        "shown": msgspec.json.decode(NightRendering(found).for_reader(request.user.pk)),
+        "shown": msgspec.json.decode(shown),
+        "whole": whole,
         "now": timezone.now(),
         "win": scoring.WIN,
         "par": scoring.PAR,
@@ -93,6 +97,7 @@ def own_place(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
+@in_store_language
 def poster(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "nights/poster.html", invitation(_find(request, code)))
 

@@ -15,9 +15,9 @@ from games.history import signals as history
 from games.history.models import Match
 from games.nights import selectors
 from games.nights.autopilot import job  # noqa: F401
-from games.nights.models import Act, Adjustment, Attendee, Night, PlaceRequest, SignUp
-from games.nights.running import attendance, merging, results, sign_ups
-from games.nights.running.locking import changing, locked, night_topic
+from games.nights.models import Act, Adjustment, Attendee, Night, PlaceRequest, Reseating, SignUp
+from games.nights.running import attendance, merging, results, returning, sign_ups
+from games.nights.running.locking import changing, finish_chores, live_topic, locked, tell_followers
 from games.nights.wire import exports
 from games.realtime import runtime
 from games.tables import signals as tables
@@ -41,9 +41,16 @@ def _find(*, code: str, **kwargs: Any) -> str | None:
 
 @receiver(tables.committed)
 def _follow_tables(*, commits: list[Commit], **kwargs: Any) -> None:
-    for commit in commits:
-        if night := commit.change.table.night:
-            runtime.refresh(night_topic(night))
+    for night in {commit.change.table.night for commit in commits}:
+        if night:
+            runtime.refresh(live_topic(night))
+
+
+@receiver(tables.reseated)
+def _raise_revision(*, change: Change, **kwargs: Any) -> None:
+    if night := change.table.night:
+        Reseating.objects.create(night=night)
+        tell_followers(night)
 
 
 @receiver(history.voiding)
@@ -65,6 +72,9 @@ def _rename(*, user: User, **kwargs: Any) -> None:
         with changing(attendee.night.code, even_if_ended=True) as night:
             name = attendee.name if attendee.former_name else user.display_name
             attendance.set_name(night, attendee, name)
+    # A night that has ended keeps their name, but shows their avatar of today.
+    ended = _attendances(user).exclude(night__ended_at=None).values_list("night__code", flat=True)
+    Reseating.objects.bulk_create(Reseating(night=code) for code in ended)
 
 
 @receiver(accounts.erasing)
@@ -114,6 +124,17 @@ def give_away_unused_places() -> None:
     sign_ups.give_away_unused_places()
 
 
+@jobs.every(seconds=2)
+def finish_interrupted_acts() -> None:
+    for code in list(Night.objects.filter(chores__isnull=False).values_list("code", flat=True)):
+        finish_chores(code)
+
+
+@jobs.every(seconds=30)
+def drop_old_place_requests() -> None:
+    returning.drop_old_requests()
+
+
 @receiver(accounts.exporting)
 def _export(*, user: User, **kwargs: Any) -> dict[str, Any]:
     return exports.personal_data(user)
@@ -136,7 +157,7 @@ def _signed_up(**kwargs: Any) -> QuerySet[Any, Any]:
 
 def _touch(code: str) -> None:
     Night.objects.filter(code=code).update(revision=F("revision") + 1)
-    runtime.refresh(night_topic(code))
+    tell_followers(code)
 
 
 def _attendances(user: User) -> QuerySet[Attendee]:

@@ -1,6 +1,7 @@
 """Reads of nights."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
@@ -8,10 +9,11 @@ from itertools import groupby
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games.accounts.models import User
 from games.history.models import Match, Participant
 from games.nights.models import (
     Adjustment,
@@ -19,11 +21,13 @@ from games.nights.models import (
     Night,
     Placement,
     PlaceRequest,
+    Reseating,
     Round,
     RoundTable,
     SignUp,
 )
 from games.nights.planning import scoring, sharing
+from games.tables.models import Table
 from games.web import codes, problems
 from games.web.address import Caller
 
@@ -49,6 +53,8 @@ class Evening:
     placed: dict[int, list[Placed]]
     voided: set[UUID]
     adjustments: list[Adjustment] = field(default_factory=list)
+    # The rounds, by id, some of whose tables the night's chores have yet to start.
+    starting: set[int] = field(default_factory=set)
 
     def stands(self, table: RoundTable) -> bool:
         """Whether its match counts, or will."""
@@ -98,11 +104,35 @@ def evening(night: Night) -> Evening:
         night=night,
         attendees=list(night.attendees.select_related("user")),
         rounds=rounds,
-        tables=[table for table in tables if table.round_id in rounds],
+        tables=[table for table in tables if table.round_id in rounds and table.code],
         placed=placed,
         voided=set(voided),
         adjustments=list(Adjustment.objects.filter(attendee__night=night)),
+        starting={table.round_id for table in tables if night.chores and table.status == "waiting"},
     )
+
+
+def revision(night: Night) -> int:
+    """What clients are told. Read it before whatever it is to stand for."""
+    return night.revision + Reseating.objects.filter(night=night.code).count()
+
+
+def revisions(night_codes: list[str]) -> dict[str, int]:
+    found = dict(Night.objects.filter(code__in=night_codes).values_list("code", "revision"))
+    counted = Reseating.objects.filter(night__in=found).values_list("night").annotate(Count("pk"))
+    for code, count in counted:
+        found[code] += count
+    return found
+
+
+def stored(table_codes: Collection[str]) -> dict[str, str]:
+    """These tables' states, by code and still encoded."""
+    return dict(Table.objects.filter(code__in=table_codes).values_list("code", "state"))
+
+
+def host(user_id: int | None) -> User | None:
+    """None for the autopilot."""
+    return User.objects.filter(pk=user_id).first() if user_id else None
 
 
 def luck(evening: Evening) -> sharing.Luck:

@@ -15,7 +15,7 @@ from games.accounts.models import User
 from games.nights import selectors, signals
 from games.nights.autopilot import timing
 from games.nights.models import NIGHT_NAME_LENGTH, Night
-from games.nights.running import audit, rounds, sign_ups
+from games.nights.running import audit, chores, rounds, sign_ups
 from games.nights.running.locking import hosting
 from games.tables import interventions
 from games.tables import selectors as tables
@@ -134,8 +134,8 @@ def edit(night: Night, by: User | None, **values: Any) -> None:
 def set_paused(night: Night, by: User | None, *, paused: bool) -> None:
     if night.paused != paused:
         night.paused = paused
-        for table in selectors.playing_tables(night):
-            interventions.set_paused(code=table.code, paused=paused)
+        playing = selectors.playing_tables(night)
+        chores.do_each(night, set_clock, [{"code": table.code} for table in playing])
         audit.record(night, by, "paused" if paused else "resumed")
         signals.pause_changed.send(None, night=night, by=by)
 
@@ -143,8 +143,7 @@ def set_paused(night: Night, by: User | None, *, paused: bool) -> None:
 def end(night: Night, by: User | None) -> None:
     if night.ended_at is None:
         _stop(night, by)
-        audit.record(night, by, "ended")
-        signals.ended.send(None, night=night, by=by)
+        chores.do(night, mark_ended, by_id=by and by.pk)
 
 
 def cancel(night: Night, by: User | None, *, reason: str = "") -> None:
@@ -154,6 +153,26 @@ def cancel(night: Night, by: User | None, *, reason: str = "") -> None:
     if night.ended_at:
         raise Problem("night_ended", _("This night has ended."))
     _stop(night, by)
+    chores.do(night, mark_cancelled, by_id=by and by.pk, reason=reason)
+
+
+@chores.chore
+def set_clock(night: Night, *, code: str) -> None:
+    interventions.set_paused(code=code, paused=night.paused)
+
+
+@chores.chore
+def mark_ended(night: Night, *, by_id: int | None) -> None:
+    by = selectors.host(by_id)
+    night.ended_at, night.paused = timezone.now(), False
+    audit.record(night, by, "ended")
+    signals.ended.send(None, night=night, by=by)
+
+
+@chores.chore
+def mark_cancelled(night: Night, *, by_id: int | None, reason: str) -> None:
+    by = selectors.host(by_id)
+    night.ended_at, night.paused = timezone.now(), False
     night.cancelled, night.cancel_reason = True, reason
     _new_version(night)
     audit.record(night, by, "cancelled", note=reason)
@@ -164,7 +183,6 @@ def _stop(night: Night, by: User | None) -> None:
     if draft := selectors.draft_of(night):
         rounds.discard(night, draft, by)
     rounds.call_time(night, by)
-    night.ended_at, night.paused = timezone.now(), False
 
 
 def _new_version(night: Night) -> None:

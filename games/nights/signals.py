@@ -15,7 +15,7 @@ changed = Signal()
 # When the night's first round starts, before `round_started`.
 began = Signal()
 
-# With `by` and `round`.
+# With `by` and `round`, once all its tables have started.
 round_started = Signal()
 
 # With `by`. A cancelled night does not send `ended`.

@@ -12,9 +12,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.engine import registry
+from games.languages.choosing import in_store_language
 from games.nights import pages, selectors
 from games.nights.models import Night
-from games.nights.wire.snapshots import NightRendering
+from games.nights.wire import readings
 from games.tables.pages import board_assets
 from games.web import address
 
@@ -24,6 +25,7 @@ PLAIN_TABLES, PLAIN_ROWS = 4, 7
 
 @never_cache
 @require_safe
+@in_store_language
 def tv(request: HttpRequest, code: str) -> HttpResponse:
     return show(request, selectors.find_night(code, caller=address.caller(request)))
 
@@ -47,7 +49,7 @@ def sheet(items: Sequence[Any], most: int) -> "Page[Any]":
 
 
 def _plain(night: Night) -> dict[str, Any]:
-    shown = NightRendering(night).public
+    shown = readings.current(night).public
     finals = [table for table in shown.tables if table.is_final]
     return {
         "shown": shown,

@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.accounts.access.authentication import signed_in_user
+from games.languages.choosing import in_store_language
 from games.nights import selectors as nights
 from games.nights.pages import hosts_only
 from games.series import league, selectors, services
@@ -89,6 +90,7 @@ def league_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
+@in_store_language
 def poster(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "series/poster.html", invitation(find_series(request, code)))
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games.languages.choosing import in_store_language
 from games.nights import tv as night_tv
 from games.nights.models import Night
 from games.series import league, pages, selectors
@@ -23,12 +24,14 @@ ROWS, ROWS_BESIDE_PODIUM, PLAIN_ROWS = 24, 16, 12
 
 @never_cache
 @require_safe
+@in_store_language
 def league_tv(request: HttpRequest, code: str) -> HttpResponse:
     return _show_league(request, find_series(request, code))
 
 
 @never_cache
 @require_safe
+@in_store_language
 def lasting_tv(request: HttpRequest, code: str) -> HttpResponse:
     """The night from its doors to its podium, and the league between nights."""
     series = find_series(request, code)

@@ -39,7 +39,8 @@ def advance(night: Night, now: datetime) -> None:
 
 
 def due_step(night: Night, now: datetime) -> Step | None:
-    if night.plan is None or night.ended_at or night.paused or night.plan_phase in RESTING:
+    is_busy = night.paused or night.chores
+    if night.plan is None or night.ended_at or is_busy or night.plan_phase in RESTING:
         return None
     late = now - night.next_at if night.next_at and night.next_at <= now else None
     if late is not None and late > TOO_LATE:
@@ -100,10 +101,10 @@ def wait_for_matches(night: Night, now: datetime) -> None:
 
 def close_round(night: Night, now: datetime, by: User | None = None) -> None:
     """Calls time on what is still being played. A break follows, or the podium."""
-    rounds.call_time(night, by)
     if coming_round(night) is None:
         services.end(night, by)
     else:
+        rounds.call_time(night, by)
         begin_break(night, now)
 
 

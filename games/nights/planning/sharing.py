@@ -45,13 +45,13 @@ class Luck:
             people = [person for person in seats if person is not None]
             self.first[seats[sitting.first_seat]] += 1
             self.last[seats[sitting.first_seat - 1]] += 1
-            self.met += meetings([people])
+            self.met.update(meetings([people]))
             if len(people) < len(seats):
                 self.bot_table.update(people)
             if len(seats) < largest:
                 self.small_table.update(people)
             for team, has_bot in _teams(seats, sitting.teams or ()):
-                self.partners += meetings([team])
+                self.partners.update(meetings([team]))
                 self.bot_partner.update(team if has_bot else ())
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 SMALLEST, USUAL, LARGEST = 3, 4, 6
 
@@ -16,36 +17,64 @@ def plan(
 
     A family is split only if no choice of sizes keeps it whole.
     """
-    layouts = _layouts(sum(map(len, parties)), legal)
-    layouts.sort(key=lambda sizes: _drawbacks(sizes, wanted))
-    largest = max(sizes[0] for sizes in layouts)
-    parties = [piece for party in parties for piece in _split(party, largest)]
+    layouts = _Layouts(sum(map(len, parties)), legal, wanted)
+    parties = [piece for party in parties for piece in _split(party, layouts.largest)]
     while True:
         parties.sort(key=len, reverse=True)
-        for sizes in layouts:
+        for sizes in layouts.that_may_hold(parties):
             if tables := _pack(parties, sizes, tight=False) or _pack(parties, sizes, tight=True):
                 return tables
         parties[:1] = _split(parties[0], len(parties[0]) - 1)
 
 
-def _layouts(people: int, legal: Sequence[int]) -> list[tuple[int, ...]]:
-    fitting = sorted((size for size in legal if size <= LARGEST), reverse=True) or [min(legal)]
-    usual = [size for size in fitting if size >= SMALLEST]
-    seats = people
-    while not (found := list(_sums(seats, usual)) or list(_sums(seats, fitting))):
-        seats += 1
-    return found
+class _Layouts:
+    """Every way to seat so many, the best first.
+
+    There are 60,000 for 500 people, so those of a wider spread are made only if they are needed.
+    """
+
+    def __init__(self, people: int, legal: Sequence[int], wanted: int | None) -> None:
+        fitting = sorted((size for size in legal if size <= LARGEST), reverse=True) or [min(legal)]
+        usual = [size for size in fitting if size >= SMALLEST]
+        self.seats, self.sizes = next(
+            (seats, sizes)
+            for seats in count(people)
+            for sizes in (usual, fitting)
+            if _add_up(seats, sizes)
+        )
+        self.largest = next(size for size in self.sizes if _add_up(self.seats - size, self.sizes))
+        self.wanted = wanted
+
+    def that_may_hold(self, parties: Sequence[Party]) -> Iterator[tuple[int, ...]]:
+        """`parties` come largest first."""
+        large = [len(party) for party in parties if 2 * len(party) > self.largest]
+        for spread in range(1, LARGEST):
+            found = {
+                sizes
+                for top in self.sizes
+                for sizes in _sums(
+                    self.seats, [size for size in self.sizes if 0 <= top - size <= spread], large
+                )
+                if max(sizes[0] - sizes[-1], 1) == spread
+            }
+            yield from sorted(found, key=lambda sizes: (_drawbacks(sizes, self.wanted), sizes))
 
 
-def _sums(total: int, sizes: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    if not total:
+def _add_up(total: int, sizes: Sequence[int]) -> bool:
+    return next(_sums(total, sizes), None) is not None
+
+
+def _sums(total: int, sizes: Sequence[int], large: Sequence[int] = ()) -> Iterator[tuple[int, ...]]:
+    """Each of the `large` parties needs a table to itself. Both lists come largest first."""
+    if not total and not large:
         yield ()
-    elif sizes:
+    elif sizes and total > 0 and not (large and large[0] > sizes[0]):
         size, smaller = sizes[0], sizes[1:]
         most = total // size
-        for count in range(0 if smaller else most, most + 1):
-            for rest in _sums(total - count * size, smaller):
-                yield (size,) * count + rest
+        least = sum(party > smaller[0] for party in large) if smaller else most
+        for tables in range(least, most + 1):
+            for rest in _sums(total - tables * size, smaller, large[tables:]):
+                yield (size,) * tables + rest
 
 
 def _drawbacks(sizes: tuple[int, ...], wanted: int | None) -> tuple[float, ...]:

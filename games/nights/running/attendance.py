@@ -55,6 +55,7 @@ def check_in(
         attendee = _attendee_for(night, user)
         if (
             attendee.has_phone
+            and not attendee.hearsay
             and attendee.status == "present"
             and family in (None, attendee.family)
         ):
@@ -63,6 +64,7 @@ def check_in(
             _require_open_doors(night)
         if attendee.pk and not attendee.has_phone:
             _return_seat(attendee)
+        attendee.hearsay = False
         _arrive(night, attendee, family=family, has_phone=True)
         publish(night)
 
@@ -78,12 +80,20 @@ def check_out(*, code: str, user: User) -> None:
 def add_player(
     *, code: str, by: User, name: str = "", username: str = "", family: str | None = None
 ) -> None:
-    """Checks in someone who has no phone: a new guest by name, or a member by username."""
+    """Checks in someone who has no phone: a new guest by name, or a member by username.
+
+    A member who neither signed up nor checks in themselves plays unrated on a helper's word.
+    """
     with hosting(code, by) as night:
         if bool(name) == bool(username):
             raise problems.invalid("name", _("Give either a name or a member's username."))
         user = _member(username) if username else accounts.create_guest(display_name=name)
-        _bring_in(night, by, _attendee_for(night, user), family=family)
+        attendee = _attendee_for(night, user)
+        if roles.rank(by) >= roles.STAFF:
+            attendee.hearsay = False
+        elif username and attendee.pk is None and user != by:
+            attendee.hearsay = not night.sign_ups.filter(user=user).exists()
+        _bring_in(night, by, attendee, family=family)
 
 
 def check_player_in(*, code: str, by: User, player: int) -> None:
@@ -218,7 +228,7 @@ def depart(night: Night, attendee: Attendee, status: str) -> None:
 def set_name(night: Night, attendee: Attendee, name: str) -> None:
     attendee.name = _distinct_name(night, name, user_id=attendee.user_id)
     sat_at = RoundTable.objects.filter(placements__attendee=attendee).order_by("table_id")
-    for table in sat_at.exclude(table__status="closed"):
+    for table in sat_at.exclude(table=None).exclude(table__status="closed"):
         for number, seat in enumerate(table_selectors.locked_table(table.code).seats):
             if seat.user_id == attendee.user_id:
                 interventions.rename_seat(code=table.code, seat=number, name=attendee.name)

@@ -16,6 +16,7 @@ from games.engine import registry
 from games.nights import selectors
 from games.nights.models import Attendee, Night, Placement, Round, RoundTable
 from games.nights.planning import pairing, scoring, sharing, table_sizes
+from games.nights.running import chores
 from games.nights.selectors import Evening
 from games.tables import interventions, services
 from games.tables import selectors as table_selectors
@@ -24,7 +25,6 @@ from games.tables.decide.draft import Draft
 from games.tables.decide.seating import bot_seat
 from games.tables.decide.state import Seat
 from games.tables.decide.turns import MISSED_CLOCKS_BEFORE_BOT
-from games.tables.models import Table
 from games.web import problems
 from games.web.problems import Problem
 
@@ -35,12 +35,18 @@ def legal_sizes(round: Round) -> list[int]:
     sizes = range(game.min_players, game.max_players + 1)
     if legal := [size for size in sizes if not game.seating_problem(options, size)]:
         return legal
-    raise problems.invalid("options", _(game.seating_problem(options, sizes[0]) or ""))
+    reason = game.seating_problem(options, sizes[0])
+    raise problems.invalid("options", _(reason) if reason else "")
 
 
 def most_seats(round: Round) -> int:
     legal = legal_sizes(round)
     return max((size for size in legal if size <= table_sizes.LARGEST), default=legal[0])
+
+
+def require_seatable(round: Round) -> None:
+    if (round.finalists or 0) > (most := most_seats(round)):
+        raise problems.invalid("finalists", _("A table seats at most %(most)d.") % {"most": most})
 
 
 def available(evening: Evening) -> list[Attendee]:
@@ -65,12 +71,18 @@ def contenders_in_play(evening: Evening, finalists: int) -> list[Attendee]:
 
 
 def seat_everyone(night: Night, round: Round) -> None:
-    clear(round)
+    clear(round, night=night)
     evening = selectors.evening(night)
+    place_everyone(evening, round, selectors.luck(evening))
+    open_tables(night, round)
+
+
+def place_everyone(evening: Evening, round: Round, luck: sharing.Luck) -> None:
+    """Stores who sits where in a round that has no tables yet. It opens none."""
     people = available(evening)
     final = _leaders(evening, people, round)
     parties = _parties([attendee for attendee in people if attendee.pk not in final])
-    legal, luck, chance = legal_sizes(round), selectors.luck(evening), random.Random()
+    legal, chance = legal_sizes(round), random.Random()
     rest = pairing.seat(
         parties,
         legal=legal,
@@ -87,29 +99,37 @@ def seat_everyone(night: Night, round: Round) -> None:
     options = services.parse_options(game, round.options)
     in_use = {table.number for table in evening.tables if table.status == "playing"}
     numbers = (number for number in count(1) if number not in in_use)
+    tables, placements = [], []
     for players in filter(None, [final, *rest]):
-        table = round.tables.create(number=next(numbers), is_final=players is final)
-        teams = game.teams(options, min(size for size in legal if size >= len(players)))
+        tables.append(RoundTable(round=round, number=next(numbers), is_final=players is final))
+        teams = game.teams(options, _seats_for(len(players), legal))
         order = sharing.in_seat_order(players, teams=teams, luck=luck, random=chance)
-        Placement.objects.bulk_create(Placement(table=table, attendee_id=each) for each in order)
-        mirror(table)
+        placements += [Placement(table=tables[-1], attendee_id=each) for each in order]
+    RoundTable.objects.bulk_create(tables)
+    Placement.objects.bulk_create(placements)
 
 
-def first_seats(night: Night, round: Round) -> dict[str, int]:
-    """Who begins at each of a draft's tables, by its code."""
-    evening = selectors.evening(night)
-    luck = selectors.luck(evening)
-    player = {attendee.user_id: attendee.pk for attendee in evening.attendees}
-    codes = [table.code for table in evening.tables if table.round_id == round.pk]
-    return {
-        state.code: sharing.first_seat([player.get(s.user_id or 0) for s in state.seats], luck)
-        for state in table_selectors.states(Table.objects.filter(code__in=codes))
-    }
+def open_tables(night: Night, round: Round) -> None:
+    tables = round.tables.values_list("pk", flat=True)
+    chores.do_each(night, open_table, [{"table_id": table} for table in tables])
 
 
-def clear(round: Round) -> None:
-    for table in round.tables.all():
-        interventions.close(code=table.code)
+def first_players(round: Round, luck: sharing.Luck) -> dict[int, int]:
+    """Who begins at each of a draft's tables, by its id."""
+    legal, seated, first = legal_sizes(round), defaultdict(list), {}
+    placements = Placement.objects.filter(table__round=round).order_by("table__number", "pk")
+    for table, player in placements.values_list("table_id", "attendee_id"):
+        seated[table].append(player)
+    for table, players in seated.items():
+        bots = [None] * (_seats_for(len(players), legal) - len(players))
+        first[table] = players[sharing.first_seat([*players, *bots], luck)]
+    return first
+
+
+def clear(round: Round, *, night: Night | None = None) -> None:
+    """`night` is the locked one, which the caller saves."""
+    opened = round.tables.exclude(table=None).values_list("table_id", flat=True)
+    chores.do_each(night or round.night, close_table, [{"code": code} for code in opened])
     round.tables.all().delete()
 
 
@@ -117,6 +137,8 @@ def update(night: Night, attendee: Attendee) -> None:
     """Keeps a draft, if there is one, in step with one person's coming, going or phone."""
     if (round := selectors.draft_of(night)) is None:
         return
+    if night.chores and not round.tables.exists():
+        return  # It is about to be seated.
     placement = Placement.objects.filter(attendee=attendee, table__round=round).first()
     if placement and attendee.status == "present":
         mirror(placement.table)
@@ -153,19 +175,23 @@ def move(round: Round, attendee: Attendee, target: RoundTable, *, swap: Attendee
     mirror(target)
 
 
-def mirror(table: RoundTable) -> None:
-    """Makes the real table's seats those of the draft. A table that nobody is left at goes."""
+def mirror(table: RoundTable) -> list[Attendee]:
+    """Makes the real table's seats those of the draft, and says who has them.
+
+    A table that nobody is left at goes.
+    """
     round = table.round
     people = [placement.attendee for placement in table.placements.select_related("attendee__user")]
     if not people:
-        interventions.close(code=table.code)
+        if table.code:
+            interventions.close(code=table.code)
         table.delete()
-        return
+        return people
     seats = _seats(round, people)
     # A draft that was left for hours has closed as idle.
     if table.code and table_selectors.locked_table(table.code).status == "waiting":
         services.change(table.code, _reseat, seats=seats)
-        return
+        return people
     table.table_id = services.open_table(
         game=round.game,
         options=round.options,
@@ -175,13 +201,25 @@ def mirror(table: RoundTable) -> None:
         night=round.night.code,
     ).code
     table.save()
+    return people
+
+
+@chores.chore
+def open_table(night: Night, *, table_id: int) -> None:
+    """Unless someone's coming or going has opened it meanwhile, or done away with it."""
+    for table in RoundTable.objects.filter(pk=table_id, table=None).select_related("round__night"):
+        mirror(table)
+
+
+@chores.chore
+def close_table(night: Night, *, code: str) -> None:
+    interventions.close(code=code)
 
 
 def _leaders(evening: Evening, people: list[Attendee], round: Round) -> list[int]:
     if not round.finalists:
         return []
-    if round.finalists > (most := most_seats(round)):
-        raise problems.invalid("finalists", _("A table seats at most %(most)d.") % {"most": most})
+    require_seatable(round)
     if not any(tally.played for tally in evening.standings):
         raise Problem("no_standings", _("Play a round first: a final needs leaders."))
     return _best(evening, people, round)
@@ -247,11 +285,15 @@ def _related(one: Attendee, other: Attendee) -> bool:
     return bool(one.family) and one.family.casefold() == other.family.casefold()
 
 
+def _seats_for(people: int, legal: Sequence[int]) -> int:
+    return min(size for size in legal if size >= people)
+
+
 def _seats(round: Round, people: list[Attendee]) -> list[Seat]:
     game = registry.get(round.game)
     lenders = [] if game.has_secrets else [attendee for attendee in people if attendee.has_phone]
     seats = [_seat(attendee, lenders) for attendee in people]
-    size = min(size for size in legal_sizes(round) if size >= len(people))
+    size = _seats_for(len(people), legal_sizes(round))
     while len(seats) < size:
         seats.append(bot_seat(game, None, beside=tuple(seats)))
     return seats

@@ -42,6 +42,7 @@ def _merge_attendees(night: Night, source: User, target: User) -> None:
     staying.checked_in_at = min(staying.checked_in_at, going.checked_in_at)
     staying.family = staying.family or going.family
     staying.has_phone |= going.has_phone
+    staying.hearsay &= going.hearsay
     staying.save()
     lineup.update(night, staying)
 

@@ -5,6 +5,7 @@ A name proves nothing, so their first device or a host has to say that it is the
 
 import secrets
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.accounts.access import devices, links, roles
@@ -76,6 +77,14 @@ def answer_place_request(
         asked.allowed_on = device
         asked.save()
         publish(night)
+
+
+def drop_old_requests() -> None:
+    """So that the screens which show one are told."""
+    old = PlaceRequest.objects.filter(at__lte=timezone.now() - selectors.PLACE_REQUEST_LIFETIME)
+    for code in set(old.values_list("night__code", flat=True)):
+        with changing(code, even_if_ended=True) as night:
+            old.filter(night=night).delete()
 
 
 def collect(asked: PlaceRequest) -> links.Link | None:

@@ -13,10 +13,12 @@ from games.engine import codec
 from games.history import services as history
 from games.nights import selectors, signals
 from games.nights.models import Night, Round, RoundTable
-from games.nights.running import audit, lineup, sign_ups
+from games.nights.planning.sharing import Luck
+from games.nights.running import audit, chores, lineup, sign_ups
 from games.nights.running.locking import hosting
 from games.tables import interventions
 from games.tables import services as tables
+from games.tables.decide.draft import Draft
 from games.web import codes, problems
 from games.web.problems import Problem
 
@@ -123,7 +125,7 @@ def seat_round(
     rules = tables.find_game(game)
     chosen = codec.to_json_value(tables.parse_options(rules, options))
     if draft := selectors.draft_of(night):
-        lineup.clear(draft)
+        lineup.clear(draft, night=night)
         draft.delete()
     _make_way(night, by, unfinished)
     round = night.rounds.create(
@@ -137,38 +139,85 @@ def seat_round(
     if round.number > MOST_ROUNDS:
         detail = _("A night has at most %(count)d rounds.") % {"count": MOST_ROUNDS}
         raise Problem("too_many_rounds", detail)
-    evening = selectors.evening(night)
-    if finalists and (contenders := lineup.contenders_in_play(evening, finalists)):
-        detail = _("%(name)s is still playing and could be in the final. Wait, or end the round.")
-        raise Problem("leaders_playing", detail % {"name": contenders[0].name})
-    _require_two(len(lineup.available(evening)))
-    lineup.seat_everyone(night, round)
-    if start:
-        _start(night, round, by)
+    keywords = {"number": round.number, "start": start, "by_id": by and by.pk}
+    if unfinished == "call_time" and selectors.playing_tables(night).exists():
+        # The seating depends on results that are still to come. A refusal then would be too late.
+        _require_two(night.attendees.filter(status="present").count())
+        lineup.require_seatable(round)
+        chores.do(night, seat_people, **keywords)
     else:
-        audit.record(night, by, "drafted", round=round.number)
+        seat_people(night, **keywords)
+    round.refresh_from_db()
     return round
 
 
 def start_draft(night: Night, round: Round, by: User | None) -> None:
     _require_two(night.attendees.filter(placements__table__round=round).count())
-    for table in round.tables.all():
-        lineup.mirror(table)
-    _start(night, round, by)
+    _start(night, round, by, selectors.luck(selectors.evening(night)))
 
 
 def call_time(night: Night, by: User | None, *, only: Round | None = None) -> None:
     playing = [t for t in selectors.playing_tables(night) if only in (None, t.round)]
-    for table in playing:
-        interventions.call_time(code=table.code)
+    chores.do_each(night, call_time_at, [{"code": table.code} for table in playing])
     for number in sorted({table.round.number for table in playing}):
         audit.record(night, by, "called_time", round=number)
 
 
 def discard(night: Night, draft: Round, by: User | None) -> None:
     audit.record(night, by, "discarded", round=draft.number)
-    lineup.clear(draft)
+    lineup.clear(draft, night=night)
     draft.delete()
+
+
+@chores.chore
+def seat_people(night: Night, *, number: int, start: bool, by_id: int | None) -> None:
+    round, by = selectors.find_round(night, number), selectors.host(by_id)
+    evening = selectors.evening(night)
+    if round.finalists and (contenders := lineup.contenders_in_play(evening, round.finalists)):
+        detail = _("%(name)s is still playing and could be in the final. Wait, or end the round.")
+        raise Problem("leaders_playing", detail % {"name": contenders[0].name})
+    _require_two(len(lineup.available(evening)))
+    luck = selectors.luck(evening)
+    lineup.place_everyone(evening, round, luck)
+    if start:
+        _start(night, round, by, luck)
+    else:
+        lineup.open_tables(night, round)
+        audit.record(night, by, "drafted", round=round.number)
+
+
+@chores.chore
+def start_table(night: Night, *, table_id: int, first_player: int) -> None:
+    """Without those who have gone since the round began."""
+    table = RoundTable.objects.select_related("round__night").get(pk=table_id)
+    table.placements.exclude(attendee__status="present").delete()
+    people = lineup.mirror(table)
+    if not people:
+        return
+    its_row = RoundTable.objects.filter(pk=table.pk)
+    its_row.update(status="playing")
+    if night.paused:
+        interventions.set_paused(code=table.code, paused=True)
+    first_seat = next((seat for seat, each in enumerate(people) if each.pk == first_player), 0)
+    its_row.update(match_id=interventions.start(code=table.code, first_seat=first_seat).match_id)
+    if any(attendee.hearsay for attendee in people):
+        tables.change(table.code, _unrate)
+
+
+@chores.chore
+def tell_of_start(night: Night, *, number: int, by_id: int | None) -> None:
+    round = selectors.find_round(night, number)
+    signals.round_started.send(None, night=night, round=round, by=selectors.host(by_id))
+
+
+@chores.chore
+def call_time_at(night: Night, *, code: str) -> None:
+    interventions.call_time(code=code)
+
+
+def _unrate(draft: Draft) -> None:
+    draft.changed = draft.table.rated
+    draft.set(rated=False)
 
 
 def _make_way(night: Night, by: User | None, unfinished: Unfinished) -> None:
@@ -192,14 +241,10 @@ def _draft(night: Night, number: int) -> Round:
     return round
 
 
-def _start(night: Night, round: Round, by: User | None) -> None:
-    first_seats = lineup.first_seats(night, round)
-    for table in round.tables.all():
-        round.tables.filter(pk=table.pk).update(status="playing")
-        if night.paused:
-            interventions.set_paused(code=table.code, paused=True)
-        started = interventions.start(code=table.code, first_seat=first_seats[table.code])
-        round.tables.filter(pk=table.pk).update(match_id=started.match_id)
+def _start(night: Night, round: Round, by: User | None, luck: Luck) -> None:
+    first = lineup.first_players(round, luck)
+    starts = [{"table_id": table, "first_player": player} for table, player in first.items()]
+    chores.do_each(night, start_table, starts)
     round.started_at = timezone.now()
     round.save()
     audit.record(night, by, "started", round=round.number)
@@ -207,4 +252,4 @@ def _start(night: Night, round: Round, by: User | None) -> None:
         night.began_at = round.started_at
         sign_ups.begin(night, round.started_at)
         signals.began.send(None, night=night)
-    signals.round_started.send(None, night=night, round=round, by=by)
+    chores.do(night, tell_of_start, number=round.number, by_id=by and by.pk)

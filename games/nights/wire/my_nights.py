@@ -8,7 +8,8 @@ from django.db.models import Count, OuterRef, QuerySet
 from games.nights import selectors
 from games.nights.models import Attendee, Night, SignUp
 from games.nights.wire.places import NightSignUp
-from games.nights.wire.snapshots import NightSummary, Presence, summary
+from games.nights.wire.shapes import NightSummary, Presence
+from games.nights.wire.snapshots import summary
 
 
 class MyNight(NightSummary):

@@ -1,201 +1,58 @@
 """A night as clients are told of it."""
 
 from collections import defaultdict
-from datetime import datetime
-from functools import cached_property
-from typing import Any, Literal
+from collections.abc import Iterable
+from typing import Any
 
 import msgspec
 from django.utils.translation import gettext
 
 from games.engine import registry
 from games.nights import selectors
-from games.nights.autopilot.state import Autopilot, Plan, describe, plan_of
+from games.nights.autopilot.state import describe, plan_of
 from games.nights.models import Attendee, Night, Round, RoundTable
 from games.nights.running import audit
 from games.nights.selectors import Evening
 from games.nights.wire.places import (
     NightGuest,
-    NightPlaceRequest,
-    NightSignUp,
     place_request,
     sign_ups,
 )
+from games.nights.wire.shapes import (
+    LiveTable,
+    NightAdjustment,
+    NightConsole,
+    NightPlayer,
+    NightRound,
+    NightSeat,
+    NightStanding,
+    NightSummary,
+    NightTable,
+    NightView,
+)
+from games.nights.wire.shapes import NightMessage as NightMessage
+from games.nights.wire.shapes import Presence as Presence
+from games.nights.wire.shapes import TableStatus as TableStatus
 from games.tables.decide.state import decode_shell, decode_table
-from games.tables.models import Table
-from games.tables.wire.snapshots import AnyOptions, AnyView, Kind
 from games.web import address
-
-Presence = Literal["present", "away", "left", "removed"]
-TableStatus = Literal["waiting", "playing", "finished", "abandoned", "voided"]
 
 ACTS_ON_CONSOLE = 30
 
 _encode = msgspec.json.Encoder().encode
 
 
-class NightAdjustment(msgspec.Struct):
-    points: int
-    reason: str
-    at: datetime
-
-
-class NightStanding(msgspec.Struct):
-    """`opposition` is what this player's opponents score in a match, on average.
-
-    `points` include the `adjustments` that hosts have made.
-    """
-
-    player: int
-    name: str
-    points: int
-    rank: int
-    wins: int
-    played: int
-    opposition: float
-    final_place: int | None
-    status: Presence
-    avatar: int
-    is_staff: bool
-    adjustments: list[NightAdjustment]
-
-
-class NightSeat(msgspec.Struct):
-    """`player` is null for a bot. `shared` seats are played on someone else's phone.
-
-    `holder` is the `player` whose phone that is, or null if it is a host's who does not play.
-    """
-
-    seat: int
-    name: str
-    kind: Kind
-    player: int | None
-    left: bool
-    stand_in: bool
-    shared: bool
-    place: int | None
-    points: int | None
-    holder: int | None
-    holder_name: str | None
-    avatar: int | None
-    is_staff: bool
-
-
-class NightTable(msgspec.Struct):
-    code: str
-    round: int
-    number: int
-    game: str
-    is_final: bool
-    status: TableStatus
-    match_id: str | None
-    seats: list[NightSeat]
-
-
-class NightRound(msgspec.Struct):
-    number: int
-    status: Literal["draft", "playing", "finished"]
-    game: str
-    game_name: str
-    options: AnyOptions
-    turn_seconds: int | None
-    table_size: int | None
-    finalists: int | None
-    started_at: datetime | None
-    tables: list[str]
-
-
-class NightPlayer(msgspec.Struct):
-    player: int
-    name: str
-    status: Presence
-    family: str
-    has_phone: bool
-    checked_in_at: datetime
-    user_id: int
-
-
-class NightSummary(msgspec.Struct):
-    code: str
-    name: str
-    status: Literal["open", "ended"]
-    starts_at: datetime
-    ended_at: datetime | None
-    listed: bool
-    join_url: str
-    capacity: int | None
-    where: Literal["shop", "online", "both"]
-    doors_open_at: datetime | None
-    prize: str
-    cancelled: bool
-    cancel_reason: str
-    series: str | None
-
-
-class NightView(NightSummary):
-    """`round` is the last one. `tables` are its own, and any that earlier rounds still play.
-
-    `signed_up` people have a place, and `waiting` more want one. `missed_place` says that the
-    reader had not come by the start, and that their place went to someone else.
-    """
-
-    revision: int
-    paused: bool
-    announcement: str | None
-    plan: Plan | None
-    autopilot: Autopilot | None
-    next_at: datetime | None
-    present: int
-    signed_up: int
-    waiting: int
-    round: NightRound | None
-    tables: list[NightTable]
-    standings: list[NightStanding]
-    # Last, so that `NightRendering` can encode all the rest once for every reader.
-    your_table: str | None = None
-    you: NightPlayer | None = None
-    sign_up: NightSignUp | None = None
-    missed_place: bool = False
-    place_request: NightPlaceRequest | None = None
-
-
-class NightConsole(msgspec.Struct):
-    """For staff. `rounds` and `tables` are the whole night's, and `log` its latest acts."""
-
-    night: NightView
-    players: list[NightPlayer]
-    rounds: list[NightRound]
-    tables: list[NightTable]
-    log: list[audit.NightAct]
-    expected: list[NightGuest]
-    place_requests: list[NightPlaceRequest]
-
-
-class LiveTable(msgspec.Struct):
-    """What any spectator may know of a match in play."""
-
-    code: str
-    to_act: int | None
-    options: AnyOptions
-    view: AnyView
-
-
-class NightMessage(msgspec.Struct, tag_field="type", tag="night"):
-    """Sent by /ws/v1/nights/{code}/ at first and after changes. `live` needs `?live=1`."""
-
-    night: NightView
-    live: list[LiveTable] | None
-
-
 class NightRendering:
     """One reading of a night, for any number of readers."""
 
-    def __init__(self, night: Night, *, all_tables: bool = False) -> None:
+    def __init__(
+        self, night: Night, *, all_tables: bool = False, revision: int | None = None
+    ) -> None:
+        self._revision = selectors.revision(night) if revision is None else revision
         self.evening = evening = selectors.evening(night)
         wanted = evening.tables if all_tables else evening.current_tables
-        rows = Table.objects.filter(code__in=[table.code for table in wanted])
-        self._stored = dict(rows.values_list("code", "state"))
+        self._stored = selectors.stored([table.code for table in wanted])
         self.states = {code: decode_shell(state) for code, state in self._stored.items()}
+        self.playing = [code for code, state in self.states.items() if state.status == "playing"]
         self.by_user = {attendee.user_id: attendee for attendee in evening.attendees}
         self.table_of = self._tables_by_user()
         self._sign_up_rows = list(night.sign_ups.select_related("user"))
@@ -204,22 +61,21 @@ class NightRendering:
         unanswered = selectors.place_requests(night).filter(allowed_on=None)
         self.place_requests = {row.user_id: place_request(row) for row in unanswered}
         self.public = self._public()
-        self._head = _encode(self.public).removesuffix(_encode(self._private(None))[1:])
+        self.crowd = max(len(evening.attendees), len(self.sign_ups))
+        self.head = _encode(self.public).removesuffix(_encode(self.private(None))[1:])
 
     def for_reader(self, user_id: int | None) -> bytes:
-        return self._head + _encode(self._private(user_id))[1:]
+        return self.head + _encode(self.private(user_id))[1:]
 
     def message(self, user_id: int | None, *, live: bool) -> str:
-        moments = self._live if live else b"null"
-        return (
-            b'{"type":"night","night":%s,"live":%s}' % (self.for_reader(user_id), moments)
-        ).decode()
+        moments = as_list(live_tables(self._stored).values()) if live else b"null"
+        return message(self.for_reader(user_id), moments)
 
     def console(self, user_id: int) -> NightConsole:
         evening = self.evening
         here = {each.user_id for each in evening.attendees if each.status in Attendee.STAYING}
         return NightConsole(
-            night=msgspec.structs.replace(self.public, **self._private(user_id)),
+            night=msgspec.structs.replace(self.public, **self.private(user_id)),
             players=[player(attendee) for attendee in evening.attendees],
             rounds=[describe_round(evening, round) for round in evening.rounds.values()],
             tables=[self._table(table) for table in evening.tables],
@@ -234,7 +90,7 @@ class NightRendering:
             place_requests=list(self.place_requests.values()),
         )
 
-    def _private(self, user_id: int | None) -> dict[str, Any]:
+    def private(self, user_id: int | None) -> dict[str, Any]:
         """The last fields of a `NightView`, in their order."""
         reader = user_id or 0
         attendee = self.by_user.get(reader)
@@ -262,7 +118,7 @@ class NightRendering:
         evening, night = self.evening, self.evening.night
         return NightView(
             **msgspec.structs.asdict(summary(night)),
-            revision=night.revision,
+            revision=self._revision,
             paused=night.paused,
             announcement=night.announcement or None,
             plan=plan_of(night),
@@ -274,6 +130,7 @@ class NightRendering:
             round=describe_round(evening, evening.last_round) if evening.last_round else None,
             tables=[self._table(table) for table in evening.current_tables],
             standings=standings(evening),
+            ranked=len(evening.standings),
         )
 
     def _table(self, table: RoundTable) -> NightTable:
@@ -313,13 +170,22 @@ class NightRendering:
             seats=seats,
         )
 
-    @cached_property
-    def _live(self) -> bytes:
-        playing = [code for code, state in self.states.items() if state.status == "playing"]
-        tables = [decode_table(self._stored[code]) for code in sorted(playing)]
-        return _encode(
-            [LiveTable(t.code, t.to_act, t.options, t.game.view(t.play)) for t in tables]
-        )
+
+def live_tables(stored: dict[str, str]) -> dict[str, bytes]:
+    """Those in play, each as an encoded `LiveTable`."""
+    playing = [code for code in sorted(stored) if decode_shell(stored[code]).status == "playing"]
+    tables = [decode_table(stored[code]) for code in playing]
+    shown = [LiveTable(t.code, t.to_act, t.options, t.game.view(t.play), t.slug) for t in tables]
+    return {table.code: _encode(table) for table in shown}
+
+
+def as_list(encoded: Iterable[bytes]) -> bytes:
+    return b"[%s]" % b",".join(encoded)
+
+
+def message(night: bytes, live: bytes) -> str:
+    """A `NightMessage`, from its encoded parts."""
+    return (b'{"type":"night","night":%s,"live":%s}' % (night, live)).decode()
 
 
 def summary(night: Night) -> NightSummary:
@@ -355,7 +221,7 @@ def player(attendee: Attendee) -> NightPlayer:
 
 def describe_round(evening: Evening, round: Round) -> NightRound:
     own = [table for table in evening.tables if table.round_id == round.pk]
-    playing = any(table.status == "playing" for table in own)
+    playing = round.pk in evening.starting or any(table.status == "playing" for table in own)
     installed = round.game in registry.slugs()
     return NightRound(
         number=round.number,

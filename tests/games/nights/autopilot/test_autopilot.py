@@ -232,10 +232,10 @@ def test_processes_that_race_take_a_step_once(planned, clock):
             connection.close()
 
     for expected in [("playing", 1, "time", 10), ("break", 1, "round", 11)]:
-        revision = night.seen_by()["revision"]
+        acts = Night.objects.get().revision
         with ThreadPoolExecutor(4) as threads:
             list(threads.map(race, range(4)))
-        assert (progress(night), night.seen_by()["revision"]) == (expected, revision + 1)
+        assert (progress(night), Night.objects.get().revision) == (expected, acts + 1)
         clock.now += timedelta(minutes=10)
 
 

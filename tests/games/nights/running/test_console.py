@@ -291,7 +291,7 @@ def test_reading_a_night_takes_the_same_queries_at_any_size(night):
         return len(feed), len(console)
 
     night.crowd(2).round()
-    assert queries() == (10, 11)
+    assert queries() == (11, 12)
     night.crowd(10).round(unfinished="call_time")
     night.act_on("P0", "move-seat")
-    assert queries() == (10, 11)
+    assert queries() == (11, 12)

@@ -1,0 +1,170 @@
+"""The shapes of a night, its console and its socket's message."""
+
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+from games.nights.autopilot.state import Autopilot, Plan
+from games.nights.running import audit
+from games.nights.wire.places import NightGuest, NightPlaceRequest, NightSignUp
+from games.tables.wire.snapshots import AnyOptions, AnyView, Kind
+
+Presence = Literal["present", "away", "left", "removed"]
+TableStatus = Literal["waiting", "playing", "finished", "abandoned", "voided"]
+
+
+class NightAdjustment(msgspec.Struct):
+    points: int
+    reason: str
+    at: datetime
+
+
+class NightStanding(msgspec.Struct):
+    """`opposition` is what this player's opponents score in a match, on average.
+
+    `points` include the `adjustments` that hosts have made.
+    """
+
+    player: int
+    name: str
+    points: int
+    rank: int
+    wins: int
+    played: int
+    opposition: float
+    final_place: int | None
+    status: Presence
+    avatar: int
+    is_staff: bool
+    adjustments: list[NightAdjustment]
+
+
+class NightSeat(msgspec.Struct):
+    """`player` is null for a bot. `shared` seats are played on someone else's phone.
+
+    `holder` is the `player` whose phone that is, or null if it is a host's who does not play.
+    """
+
+    seat: int
+    name: str
+    kind: Kind
+    player: int | None
+    left: bool
+    stand_in: bool
+    shared: bool
+    place: int | None
+    points: int | None
+    holder: int | None
+    holder_name: str | None
+    avatar: int | None
+    is_staff: bool
+
+
+class NightTable(msgspec.Struct):
+    code: str
+    round: int
+    number: int
+    game: str
+    is_final: bool
+    status: TableStatus
+    match_id: str | None
+    seats: list[NightSeat]
+
+
+class NightRound(msgspec.Struct):
+    number: int
+    status: Literal["draft", "playing", "finished"]
+    game: str
+    game_name: str
+    options: AnyOptions
+    turn_seconds: int | None
+    table_size: int | None
+    finalists: int | None
+    started_at: datetime | None
+    tables: list[str]
+
+
+class NightPlayer(msgspec.Struct):
+    player: int
+    name: str
+    status: Presence
+    family: str
+    has_phone: bool
+    checked_in_at: datetime
+    user_id: int
+
+
+class NightSummary(msgspec.Struct):
+    code: str
+    name: str
+    status: Literal["open", "ended"]
+    starts_at: datetime
+    ended_at: datetime | None
+    listed: bool
+    join_url: str
+    capacity: int | None
+    where: Literal["shop", "online", "both"]
+    doors_open_at: datetime | None
+    prize: str
+    cancelled: bool
+    cancel_reason: str
+    series: str | None
+
+
+class NightView(NightSummary):
+    """`round` is the last one. `tables` are its own, and any that earlier rounds still play.
+
+    `signed_up` people have a place, and `waiting` more want one. `missed_place` says that the
+    reader had not come by the start, and that their place went to someone else.
+    `ranked` people are in the standings, of whom `?lean=1` lists only some.
+    """
+
+    revision: int
+    paused: bool
+    announcement: str | None
+    plan: Plan | None
+    autopilot: Autopilot | None
+    next_at: datetime | None
+    present: int
+    signed_up: int
+    waiting: int
+    round: NightRound | None
+    tables: list[NightTable]
+    standings: list[NightStanding]
+    ranked: int
+    # Last, so that `NightRendering` can encode all the rest once for every reader.
+    your_table: str | None = None
+    you: NightPlayer | None = None
+    sign_up: NightSignUp | None = None
+    missed_place: bool = False
+    place_request: NightPlaceRequest | None = None
+
+
+class NightConsole(msgspec.Struct):
+    """For staff. `rounds` and `tables` are the whole night's, and `log` its latest acts."""
+
+    night: NightView
+    players: list[NightPlayer]
+    rounds: list[NightRound]
+    tables: list[NightTable]
+    log: list[audit.NightAct]
+    expected: list[NightGuest]
+    place_requests: list[NightPlaceRequest]
+
+
+class LiveTable(msgspec.Struct):
+    """What any spectator may know of a match in play."""
+
+    code: str
+    to_act: int | None
+    options: AnyOptions
+    view: AnyView
+    game: str = ""
+
+
+class NightMessage(msgspec.Struct, tag_field="type", tag="night"):
+    """Sent by /ws/v1/nights/{code}/ at first and after changes. `live` needs `?live=1`."""
+
+    night: NightView
+    live: list[LiveTable] | None
