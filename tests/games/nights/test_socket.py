@@ -36,7 +36,7 @@ def test_each_reader_is_pushed_what_they_would_fetch_and_it_fits_the_schema(serv
         shown = until(tv, lambda message: message["live"])
         spectator = server.anonymous().table(code)
         assert shown["live"] == [
-            {key: spectator[key] for key in ("code", "to_act", "options", "view")}
+            {key: spectator[key] for key in ("code", "game", "to_act", "options", "view")}
         ]
 
         night.finish(code, ["Bo", "Ana"])

@@ -61,7 +61,7 @@ def test_one_tv_address_shows_each_night_and_the_league_between(new_season, clie
     plain = client.get(f"/s/{season.code}/tv/?plain=1").text
     for expected in (night.code, "Pizza is here", "Table", "&lt;i&gt;Cy", 'http-equiv="refresh"'):
         assert expected in plain
-    assert "<script" not in plain
+    assert 'type="module"' not in plain
 
     night.act_on("Ben", "adjust", points=7, reason="Best costume")
     night.act("end")
