@@ -1,6 +1,7 @@
 """The contract's rules about what a game says of itself."""
 
 import ast
+import inspect
 import re
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ from types import ModuleType
 
 import msgspec
 
-from games.engine import registry
+from games.engine import Piece, registry
 from games.engine.game import AnyGame
 from games.kit.rule import require, rule
 from games.kit.trials import Trial
@@ -44,6 +45,20 @@ def fits_a_table(trial: Trial) -> None:
     require("version" not in fields, "The table adds the field `version` to every event.")
 
 
+@rule("catalogue")
+def shows_its_pieces(trial: Trial) -> None:
+    """Each of `piece_kinds` has an id of its own, a name, a text and a picture."""
+    game = trial.game
+    for pieces in (game.piece_kinds, *(die.faces for die in game.piece_kinds)):
+        ids = [piece.id for piece in pieces]
+        require(len(set(ids)) == len(ids), f"Two pieces have one id: {ids}.")
+    for piece in _pieces_and_faces(game):
+        require(piece.name and piece.text, f"The piece {piece.id!r} lacks its name or text.")
+        folder = Path(inspect.getfile(type(game))).parent
+        picture = folder / "static" / folder.name / piece.image
+        require(picture.is_file(), f"The picture of {piece.id!r} is not at {picture}.")
+
+
 @rule("defaults", is_advice=True)
 def needs_no_choices(trial: Trial) -> None:
     """The default options suit every table size, and no two bots share a name."""
@@ -63,12 +78,18 @@ def can_be_translated(trial: Trial) -> None:
     texts |= {reaction.text for reaction in game.reactions}
     for bot in game.bots:
         texts |= {bot.label, bot.description}
+    for piece in _pieces_and_faces(game):
+        texts |= {piece.name, piece.text}
     _, components = msgspec.json.schema_components([game.options_type])
     for name, option in components[game.options_type.__name__]["properties"].items():
         require({"title", "description"} <= option.keys(), f"The option {name} lacks one.")
         texts |= {option["title"], option["description"], *option.get("x-labels", {}).values()}
     unmarked = texts.difference(*map(_marked_in, _modules_of(game)))
     require(not unmarked, f"These are not marked: {sorted(unmarked)}.")
+
+
+def _pieces_and_faces(game: AnyGame) -> list[Piece]:
+    return [each for piece in game.piece_kinds for each in (piece, *piece.faces)]
 
 
 def _modules_of(game: AnyGame) -> list[ModuleType]:

@@ -46,7 +46,7 @@ def _sight(game: AnyGame, step: Transition[Any], reader: int | None, players: in
     )
 
 
-def _require_alike(here: Sight, there: Sight, reader: int | None) -> None:
+def _require_alike(here: Sight, there: Sight, reader: int | None, advice: str = "") -> None:
     who = "A spectator" if reader is None else f"Seat {reader}"
     for what, one, other in (
         ("whose turn it is", here.to_act, there.to_act),
@@ -59,7 +59,8 @@ def _require_alike(here: Sight, there: Sight, reader: int | None) -> None:
         ("the events", here.events, there.events),
     ):
         if one != other:
-            require(False, f"{who} learns a secret from {what}: {one} or {other}.")
+            seen = f"{who} learns a secret from {what}: {one} or {other}."
+            require(False, f"{seen} {advice}".strip() if "events" in what else seen)
 
 
 def _shows_a_secret(here: Sight, there: Sight) -> bool:

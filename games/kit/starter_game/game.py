@@ -10,6 +10,7 @@ from games.engine import (
     Chance,
     Event,
     Game,
+    Piece,
     Setup,
     Transition,
     gettext_noop,
@@ -34,6 +35,15 @@ class Rules(Game[TrickOptions, State]):
     private_type = Hand
     move_types = (Play,)
     event_types = (Dealt, Played, Scored)
+    # For apps that draw the game themselves. The picture is in static/starter_game/.
+    piece_kinds = (
+        Piece(
+            id="card",
+            name=gettext_noop("Card"),
+            text=gettext_noop("The highest number wins the round."),
+            image="pieces/card.svg",
+        ),
+    )
 
     bots = (THRIFTY,)
     default_bot = THRIFTY.level

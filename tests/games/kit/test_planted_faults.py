@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from games.engine import BotLevel, Chance, Event, Statistic, Transition, replace
+from games.engine import BotLevel, Chance, Event, Piece, Statistic, Transition, replace
 from games.kit import check
 from games.kit.checking import check_rule
 from games.kit.rule import RULES
@@ -37,6 +37,21 @@ class Joined(Event, frozen=True, tag="joined"):
 @breaks("declarations", "has these events already")
 class TakesATablesEvent(Rules):
     event_types = (*Rules.event_types, Joined)
+
+
+@breaks("catalogue", "The picture of 'joker' is not at")
+class LacksAPicture(Rules):
+    piece_kinds = (Piece("joker", "Joker", "It beats all.", "pieces/joker.png"),)
+
+
+@breaks("catalogue", "Two pieces have one id")
+class NamesAFaceTwice(Rules):
+    piece_kinds = (Piece("die", "Die", "Roll it.", "die.png", faces=Rules.piece_kinds * 2),)
+
+
+@breaks("catalogue", "lacks its name or text")
+class SaysNothingOfAPiece(Rules):
+    piece_kinds = (Piece("joker", "Joker", "", "pieces/joker.png"),)
 
 
 @breaks("ending", "goes on after 5,000 moves")
@@ -233,8 +248,9 @@ def test_the_game_without_a_fault_passes_and_is_told_what_needs_a_kit():
     assert (report.passed, report.named("skipped")) == (True, ["pieces", "secrets", "kit"])
 
 
-def test_advice_fails_no_game():
-    report = check(type("Plain", (Rules,), {"summary": "Not " + "marked."})(), KIT)
+def test_advice_fails_no_game(monkeypatch):
+    monkeypatch.setattr(Rules, "summary", "Not " + "marked.")
+    report = check(Rules(), KIT)
     assert (report.passed, report.named("advice")) == (True, ["translation"])
 
 
