@@ -118,7 +118,7 @@ def test_nothing_in_a_night_happens_twice(server, network):
     assert [each["name"] for each in ok(host.get("nights/"))["results"]].count("Bad signal") == 1
     console = night.console()
     assert sorted(each["name"] for each in console["players"]) == ["Ana", "Ben", "Cy", "Dee"]
-    assert len(night.seen_by()["rounds"]) == 2
+    assert night.seen_by()["round"]["number"] == 2
     for code, moves in chosen.items():
         table = host.table(code)
         assert table["version"] - table["match_version"] == len(moves)
