@@ -20,6 +20,8 @@ os.environ.pop("REDIS_URL", None)
 scratch = tempfile.mkdtemp(prefix="gamenight-")
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 os.environ["GAMENIGHT_DATA_DIR"] = scratch
+# The workers of one run inherit it.
+os.environ.setdefault("GAMENIGHT_TEST_SHARED", scratch)
 os.environ["GAMENIGHT_EXTRA_GAMES"] = "tests.third_game"
 os.environ["GAMENIGHT_BACKUPS"] = os.environ["GAMENIGHT_KEEP_AWAKE"] = "off"
 os.environ["GAMENIGHT_OUTBOUND_PUBLIC"] = "off"

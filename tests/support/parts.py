@@ -124,8 +124,8 @@ def shared_postgres_url():
     return os.environ["GAMENIGHT_TEST_POSTGRES"]
 
 
-def new_database(server_url):
+def new_database(server_url, *, template="template1"):
     name = f"gamenight_{uuid.uuid4().hex}"
     with psycopg.connect(server_url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
     return f"{server_url.rpartition('/')[0]}/{name}"

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
+from filelock import FileLock
 
 from tests.support import parts
 from tests.support.players import Player
@@ -147,14 +149,32 @@ class Server:
         return parts.listening(self.port)
 
 
+def _migrated_once():
+    """An empty database to copy, which spares each server a third of its start."""
+    folder = Path(os.environ["GAMENIGHT_TEST_SHARED"]) / "template"
+    with FileLock(folder.with_suffix(".lock")):
+        if not (made := folder / "made").exists():
+            if parts.ON_POSTGRES:
+                url = parts.new_database(parts.shared_postgres_url())
+                Server(folder, DATABASE_URL=url).manage("migrate")
+                made.write_text(url.rpartition("/")[2])
+            else:
+                Server(folder).manage("migrate")
+                made.write_text(str(folder / "db.sqlite3"))
+        return made.read_text()
+
+
 @contextmanager
 def own_server(folder, **environment):
     """A running server, on the database that GAMENIGHT_TEST_ON chooses."""
     with ExitStack() as stack:
         backing = {}
         if parts.ON_POSTGRES:
-            backing["DATABASE_URL"] = parts.new_database(parts.shared_postgres_url())
+            url = parts.shared_postgres_url()
+            backing["DATABASE_URL"] = parts.new_database(url, template=_migrated_once())
             backing["REDIS_URL"] = stack.enter_context(parts.Redis()).url
+        else:
+            shutil.copy(_migrated_once(), folder)
         yield stack.enter_context(Server(folder, **backing | environment))
 
 
