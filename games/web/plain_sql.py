@@ -44,7 +44,7 @@ def update(model: type[Model], where: dict[str, Any], **changes: Any) -> list[in
     ]
     setting = ", ".join(f"{_column(model, name)} = %s" for name in changes)
     finding = " AND ".join(f"{_column(model, name)} = %s" for name in where)
-    statement = f"UPDATE {model._meta.db_table} SET {setting} WHERE {finding} RETURNING id"
+    statement = f'UPDATE "{model._meta.db_table}" SET {setting} WHERE {finding} RETURNING id'
     return [pk for (pk,) in rows(statement, values)]
 
 
@@ -55,7 +55,7 @@ def _insertion(
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
     columns = ", ".join(_column(model, field.name) for field in fields)
     places = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(objects))
-    statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {places}"
+    statement = f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES {places}'
     if unique:
         same = ", ".join(_column(model, name) for name in unique)
         setting = ", ".join("{0} = excluded.{0}".format(_column(model, name)) for name in update)

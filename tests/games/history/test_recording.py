@@ -97,7 +97,7 @@ def test_recording_costs_a_move_few_statements(people):
     with CaptureQueriesContext(connection) as queries:
         walkover(people)
     assert (
-        len([query for query in queries if '"history_' in query["sql"]]) == 5 + 1
+        len([query for query in queries if '"history_' in query["sql"]]) == 4 + 1
     )  # And `stored`.
 
 
