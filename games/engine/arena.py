@@ -58,7 +58,7 @@ class Report:
 
 def load_bot(game: AnyGame, name: str) -> Bot:
     """A level of the game, or `package.module:function`."""
-    levels = {bot.level: bot.choose for bot in (RANDOM_BOT, *game.bots)}
+    levels = {bot.level: game.bot(bot.level).choose for bot in (*game.bots, RANDOM_BOT)}
     if name.lower() in levels:
         return levels[name.lower()]
     if "." not in name and ":" not in name:
