@@ -36,4 +36,6 @@ def games_in(package: str) -> list[AnyGame]:
 
 
 def kit_in(package: str) -> Kit | None:
-    return import_module(f"{package}.kit").KIT if has_module(package, "kit") else None
+    """A package may have a module `kit` for a purpose of its own."""
+    module = import_module(f"{package}.kit") if has_module(package, "kit") else None
+    return getattr(module, "KIT", None)

@@ -123,7 +123,8 @@ def _compare_worlds(
         return
     here, there = (_sight(game, step, reader, players) for step in steps)
     if not _shows_a_secret(here, there):
-        _require_alike(here, there, reader)
+        advice = "If an event is meant to show it, name that event in the kit's `revealing_events`."
+        _require_alike(here, there, reader, advice)
 
 
 @rule("sharing", matches=5)

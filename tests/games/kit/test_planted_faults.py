@@ -248,6 +248,11 @@ def test_the_game_without_a_fault_passes_and_is_told_what_needs_a_kit():
     assert (report.passed, report.named("skipped")) == (True, ["pieces", "secrets", "kit"])
 
 
+def test_a_secret_in_an_event_is_told_how_to_be_declared():
+    game = type("ShowsDraws", (ForgetsToHide,), {"kind": events.Drew})()
+    assert "`revealing_events`" in str(check_rule(RULE["secrets"], game, kit.KIT))
+
+
 def test_advice_fails_no_game(monkeypatch):
     monkeypatch.setattr(Rules, "summary", "Not " + "marked.")
     report = check(Rules(), KIT)
