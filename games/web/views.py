@@ -12,6 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from games.web import lanes
+
 
 def health(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
@@ -31,6 +33,8 @@ class SchemaView(APIView):
 
     @extend_schema(exclude=True)
     def get(self, request: Request) -> Response:
+        if SchemaView._document is None:
+            lanes.FILES.enter()
         with self._lock, translation.override("en"):
             if SchemaView._document is None:
                 SchemaView._document = SchemaGenerator().get_schema(public=True)

@@ -2,11 +2,18 @@
 
 Anything may be added to an answer but a new JSON type, such as null. A request may be allowed
 more, and never less. Nothing may be removed or renamed.
+
+An answer may be split into one shape for each game. Each of them is then held to the old shape,
+less only what belonged to the other games.
 """
 
 import math
 
 SOCKET_MESSAGES = {"ServerMessage": "answer", "ClientMessage": "request"}
+# How the names of each game's components begin, and whose are the fields that games add to `You`.
+GAME_PREFIXES = {"zombie-dice": "ZombieDice", "not-another-zombie-game": "NotAnotherZombieGame"}
+PRIVATE_FIELDS = {"hand": "not-another-zombie-game"}
+UNLESS_EMPTY = {"minProperties": 1}
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
 
@@ -56,34 +63,49 @@ class Comparison:
                 found = self.of_schemas(content["schema"], now["schema"], role)
                 yield from (f" {role}{what}" for what in found)
 
-    def of_schemas(self, old, new, role):
+    def of_schemas(self, old, new, role, game=None):
         if "$ref" not in old or "$ref" not in new:
-            return list(self.of_unions(old, new, role))
-        if (key := (old["$ref"], new["$ref"], role)) not in self.compared:
+            return list(self.of_unions(old, new, role, game))
+        if (key := (old["$ref"], new["$ref"], role, game)) not in self.compared:
             self.compared[key] = []  # For a schema that holds itself.
-            self.compared[key] = list(self.of_unions(old, new, role))
+            self.compared[key] = list(self.of_unions(old, new, role, game))
         return self.compared[key]
 
-    def of_unions(self, old, new, role):
-        were, are = list(_shapes(old, self.old)), list(_shapes(new, self.new))
+    def of_unions(self, old, new, role, game):
+        were, are = list(_shapes(old, self.old, game)), list(_shapes(new, self.new))
         old_types, new_types = ({shape.get("type") for shape in s} for s in (were, are))
-        if role == "answer" and None not in old_types:
+        if role == "answer" and were and None not in old_types:
             yield from (f" may now be {kind or 'anything'}" for kind in new_types - old_types)
+            if any("if" in shape for shape in are) and not any(map(_may_be_empty, were)):
+                yield " may now be empty"
         for was in were:
             tag = _tag(was, self.old)
             heirs = [
                 shape
                 for shape in are
-                if shape.get("type") in (was.get("type"), None) or was.get("type") is None
+                if _holds(shape.get("type"), was.get("type"))
                 if tag is None or _tag(shape, self.new) == tag
             ]
             if heirs:
-                found = min((list(self.of_shapes(was, heir, role)) for heir in heirs), key=len)
+                found = self.of_heirs(was, heirs, role, game)
                 yield from (f"<{tag}>{what}" if tag else what for what in found)
             elif (role, was.get("type")) != ("answer", "null"):
                 yield f" can no longer be {tag or was.get('type')}"
 
-    def of_shapes(self, old, new, role):
+    def of_heirs(self, was, heirs, role, game):
+        """The closest heir counts. Where the heirs are by game, that of each game counts."""
+        games = [_tag(heir, self.new, "game") for heir in heirs]
+        own = _tag(was, self.old, "game") or game
+        wanted = {*GAME_PREFIXES, *games} - {None} if any(games) and not own else {own}
+        for slug in wanted:
+            found = [
+                list(self.of_shapes(was, heir, role, slug))
+                for heir, its_game in zip(heirs, games, strict=True)
+                if its_game in (slug, None)
+            ]
+            yield from min(found, key=len, default=[f" can no longer be of {slug}"])
+
+    def of_shapes(self, old, new, role, game):
         if _values(new) is not None:
             gone = [value for value in _values(old) or [] if value not in _values(new)]
             yield from (f" can no longer be {value!r}" for value in gone)
@@ -97,11 +119,13 @@ class Comparison:
                 yield " has another format"
         for name, was in old.get("properties", {}).items():
             now = new.get("properties", {}).get(name)
-            found = [" is gone"] if now is None else self.of_schemas(was, now, role)
+            if game and old.get("title") == "You" and PRIVATE_FIELDS.get(name, game) != game:
+                continue
+            found = [" is gone"] if now is None else self.of_schemas(was, now, role, game)
             yield from (f".{name}{what}" for what in found)
         for part in ("items", "additionalProperties"):
             if isinstance(old.get(part), dict) and isinstance(now := new.get(part, {}), dict):
-                yield from (f"[]{what}" for what in self.of_schemas(old[part], now, role))
+                yield from (f"[]{what}" for what in self.of_schemas(old[part], now, role, game))
 
 
 def _parameters(operation):
@@ -114,27 +138,47 @@ def _parameters(operation):
     }
 
 
-def _shapes(schema, document):
-    """The alternatives that a schema allows, each with one type at most and no reference."""
+def _shapes(schema, document, game=None):
+    """The alternatives that a schema allows, each with one type at most and no reference.
+
+    With a game, those of the other games are left out.
+    """
+    others = tuple(prefix for slug, prefix in GAME_PREFIXES.items() if game and slug != game)
     if "$ref" in schema:
-        name = schema["$ref"].rpartition("/")[2]
-        yield from _shapes(document["components"]["schemas"][name], document)
+        yield from _shapes(document["components"]["schemas"][_name(schema)], document, game)
     elif members := schema.get("oneOf") or schema.get("anyOf") or schema.get("allOf"):
         for member in members:
-            yield from _shapes(member, document)
+            if not _name(member).startswith(others):
+                yield from _shapes(member, document, game)
     elif isinstance(schema.get("type"), list):
         yield from (schema | {"type": kind} for kind in schema["type"])
+    elif schema.get("if") == UNLESS_EMPTY:
+        yield schema | schema["then"]
     else:
         yield schema
+
+
+def _name(schema):
+    return schema.get("$ref", "").rpartition("/")[2]
+
+
+def _holds(new_type, old_type):
+    if None in (new_type, old_type):
+        return True
+    return new_type == old_type or (old_type, new_type) == ("integer", "number")
+
+
+def _may_be_empty(shape):
+    return "if" in shape or not shape.get("required")
 
 
 def _values(shape):
     return [shape["const"]] if "const" in shape else shape.get("enum")
 
 
-def _tag(shape, document):
+def _tag(shape, document, field="type"):
     """What tells one message, move or event from another."""
-    values = _values(next(_shapes(shape.get("properties", {}).get("type", {}), document)))
+    values = _values(next(_shapes(shape.get("properties", {}).get(field, {}), document)))
     return values[0] if values and len(values) == 1 else None
 
 

@@ -1,6 +1,8 @@
+import copy
 import json
 
 import pytest
+from drf_spectacular.generators import SchemaGenerator
 
 from tests.compatibility import SCHEMA
 from tests.compatibility.breaks import breaking_changes
@@ -87,3 +89,37 @@ def test_a_planted_break_is_caught(finding):
 @pytest.mark.parametrize("addition", ADDITIONS)
 def test_an_addition_is_no_break(addition):
     assert found_after(ADDITIONS[addition]) == ""
+
+
+DICE, CARDS = "ZombieDice", "NotAnotherZombieGame"
+BREAKS_FOR_ONE_GAME = {
+    "answer.to_act is gone": lambda s: s[f"{DICE}Snapshot"]["properties"].pop("to_act"),
+    "answer.paused is gone": lambda s: s["GraveDiggerSnapshot"]["properties"].pop("paused"),
+    "you.hand is gone": lambda s: s[f"{CARDS}You"]["properties"].pop("hand"),
+    "answer can no longer be of zombie-dice": lambda s: s["Snapshot"]["oneOf"].pop(0),
+    "view.cup may now be absent": lambda s: s[f"{DICE}TableView"]["then"]["required"].remove("cup"),
+    "view.alive may now be absent": lambda s: s[f"{CARDS}TableView"].pop("if"),
+    "legal_moves[] can no longer be roll": lambda s: s[f"{DICE}Move"]["oneOf"].pop(0),
+    "events[] can no longer be opened": lambda s: s[f"{CARDS}Event"]["oneOf"].pop(0),
+    "options.goal is gone": lambda s: s[f"{DICE}Snapshot"]["properties"].update(
+        options=s[f"{CARDS}ChosenOptions"]
+    ),
+    "options may now be empty": lambda s: s[f"{DICE}ChosenOptions"].update(
+        {"if": {"minProperties": 1}, "then": {}}
+    ),
+    "version may now be number": lambda s: s[f"{CARDS}Snapshot"]["properties"]["version"].update(
+        type="number"
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def todays_schema():
+    return SchemaGenerator().get_schema(public=True)
+
+
+@pytest.mark.parametrize("finding", BREAKS_FOR_ONE_GAME)
+def test_a_break_for_one_game_alone_is_caught(todays_schema, finding):
+    broken = copy.deepcopy(todays_schema)
+    BREAKS_FOR_ONE_GAME[finding](broken["components"]["schemas"])
+    assert finding in "\n".join(breaking_changes(json.loads(SCHEMA.read_text()), broken))

@@ -1,4 +1,7 @@
-"""A client that openapi-python-client makes from the served schema, unedited, plays each game."""
+"""Clients that openapi-python-client makes play each game, unedited.
+
+One is made from the served schema, and one from the released schema.
+"""
 
 import importlib
 import subprocess
@@ -7,18 +10,21 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.compatibility import SCHEMA
 from tests.support.players import CARDS, DICE
 
 pytestmark = pytest.mark.xdist_group("robustness")
 
 
-@pytest.fixture(scope="module")
-def generated(server, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("client")
-    (folder / "schema.json").write_bytes(server.anonymous().get("schema/").content)
+@pytest.fixture(scope="module", params=["served", "released"])
+def generated(request, server, tmp_path_factory):
+    folder, package = tmp_path_factory.mktemp("client"), f"{request.param}_client"
+    is_released = request.param == "released"
+    schema = SCHEMA.read_bytes() if is_released else server.anonymous().get("schema/").content
+    (folder / "schema.json").write_bytes(schema)
     # Its hooks only format the output.
     (folder / "config.yaml").write_text("post_hooks: []")
-    arguments = "--path=schema.json --config=config.yaml --meta=none --output-path=night_client"
+    arguments = f"--path=schema.json --config=config.yaml --meta=none --output-path={package}"
     done = subprocess.run(
         [sys.executable, "-m", "openapi_python_client", "generate", *arguments.split()],
         cwd=folder,
@@ -31,13 +37,14 @@ def generated(server, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
         yield SimpleNamespace(
-            package=importlib.import_module("night_client"),
-            models=importlib.import_module("night_client.models"),
+            package=importlib.import_module(package),
+            models=importlib.import_module(f"{package}.models"),
         )
 
 
 def call(operation, client, *path, **arguments):
-    module = importlib.import_module(f"night_client.api.{operation}")
+    package = type(client).__module__.partition(".")[0]
+    module = importlib.import_module(f"{package}.api.{operation}")
     response = module.sync_detailed(*path, client=client, **arguments)
     return response.parsed
 
@@ -54,7 +61,7 @@ def test_it_plays_a_match_and_reads_its_history(server, generated, game, prefix)
     ]
     new_table = models.NewTableRequest(game=game, practice=True)
     if game == DICE:
-        new_table.options = models.ZombieDiceDiceOptions(goal=5)
+        new_table.options = getattr(models, "Options", models.ZombieDiceDiceOptions)(goal=5)
     code = call("tables.create_table", ana, body=new_table).code
     call("tables.join_table", ben, code)
     assert call("tables.start_match", ben, code, body=models.StartRequest()).code == "not_host"
@@ -78,7 +85,8 @@ def test_it_plays_a_match_and_reads_its_history(server, generated, game, prefix)
     assert call("matches.get_match", ana, match.id).result.ranks == table.result.ranks
     frames = call("matches.list_frames", ana, match.id).results
     assert len(frames) > moves
-    assert frames[-1].view == table.view
+    assert type(frames[-1].view).__name__.startswith(prefix)
+    assert frames[-1].view.to_dict() == table.view.to_dict()
     assert len(call("matches.get_match_record", ana, match.id).steps) == len(frames)
     checked = call("matches.verify_match", ana, match.id, commitment=table.commitment)
     assert checked.verdict == "verified"

@@ -42,6 +42,7 @@ def test_socket_messages_fit_their_components(server, component, game, options):
 
 def test_the_components_are_tight_enough_to_refuse_nonsense(component):
     assert not component("Move").is_valid({"type": "play", "card": "ace"})
-    assert not component("View").is_valid({"scores": "high"})
+    assert not component("ZombieDiceTableView").is_valid({"scores": "high"})
+    assert not component("ZombieDiceTableView").is_valid({"scores": [0, 0]})
     assert not component("Options").is_valid({"goal": 4})
-    assert not component("Event").is_valid({"type": "joined", "seat": 0})
+    assert not component("ZombieDiceEvent").is_valid({"type": "joined", "seat": 0})
