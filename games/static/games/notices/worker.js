@@ -4,7 +4,7 @@ self.addEventListener("push", (event) => {
   // Every push must show something, or iOS ends the subscription.
   const { title, body, url, tag, lang, icon } = event.data.json();
   const options = { body, tag, lang, icon, renotify: true, data: { url } };
-  event.waitUntil(self.registration.showNotification(title, options));
+  event.waitUntil(self.registration.showNotification?.(title, options));
 });
 
 async function showNoticedPage(path) {

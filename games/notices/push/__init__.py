@@ -1,0 +1,1 @@
+"""Notifications on people's devices, by Web Push."""

@@ -1,0 +1,1 @@
+"""Messages to the store's own site and its Discord channel."""

@@ -1,0 +1,246 @@
+import json
+import time
+from datetime import timedelta
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+from django.db import connection
+from django.utils import timezone
+
+from games.notices import limits
+from games.notices.models import Delivery, Notice, Subscription
+from games.notices.outbound import sender
+from games.notices.push import encryption, notices, subscribers
+from games.tables.live import presence
+from tests.support.nights import Evening, bank_early
+from tests.support.parts import wait_until
+from tests.support.players import CARDS, ok, refusal, started
+from tests.support.receivers import Phone, b64, decrypt, unb64, vapid_claims
+
+
+def pass_turn(player, code):
+    while (table := player.table(code))["you"]["legal_moves"]:
+        player.move(code, bank_early)
+    return table
+
+
+def test_the_example_of_rfc_8291():
+    def private(text):
+        return ec.derive_private_key(int.from_bytes(unb64(text)), ec.SECP256R1())
+
+    text, auth = b"When I grow up, I want to be a watermelon", "BTBZMqHH6r4Tts7J_aSIgg"
+    body = encryption.encrypt(
+        text,
+        p256dh="BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcx"
+        "aOzi6-AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4",
+        auth=auth,
+        own_key=private("yfWPiYE-n46HLnH0KqZOF1fJJU3MYrct3AELtAQ-oRw"),
+        salt=unb64("DGv6ra1nlYgDCS1FRnbzlw"),
+    )
+    assert b64(body) == (
+        "DGv6ra1nlYgDCS1FRnbzlwAAEABBBP4z9KsN6nGRTbVYI_c7VJSPQTBtkgcy27mlmlMoZIIgDll6e3vCYLocInmYWAmS"
+        "6TlzAC8wEqKK6PBru3jl7A_yl95bQpu6cVPTpK4Mqgkf1CXztLVBSt2Ks3oZwbuwXPXLWyouBWLVWGNWQexSgSxsj_Qu"
+        "lcy4a-fN"
+    )
+    browser = private("q1dXpw3UpT5VOmu_cf_v6ih07Aems3njxI-JWgLcM94")
+    assert decrypt(body, browser, unb64(auth)) == text
+
+
+def test_a_subscription_is_checked_renewed_and_ended(api, receiver, send, monkeypatch):
+    ana, phone = api.guest(), Phone(receiver)
+    keys = phone.subscription["keys"]
+    for wrong in [
+        {"endpoint": "https://10.0.0.1/"},
+        {"endpoint": "http://example.com/"},
+        {"keys": keys | {"p256dh": b64(b"\4" + b"\1" * 64)}},
+        {"keys": keys | {"p256dh": "ñ"}},
+        {"keys": keys | {"auth": "c2hvcnQ"}},
+        {"keys": "none"},
+        {"kinds": ["gossip"]},
+    ]:
+        assert refusal(ana.post("me/push/", **phone.subscription | wrong)) == (400, "invalid")
+    assert refusal(ana.post("me/push/test/")) == (409, "not_subscribed")
+    phone.subscribe(ana, kinds=["night"]).subscribe(ana)
+    assert ok(ana.get("me/push/")) == {"subscribed": True, "kinds": ["night"]}
+    ok(ana.post("me/push/test/"), 204)
+    send()
+    assert phone.kinds == ["test"]
+
+    exported = ok(ana.get("me/export/"))
+    assert [each["service"] for each in exported["push_subscriptions"]] == [receiver.address]
+    assert phone.path not in json.dumps(exported)
+    monkeypatch.setattr(limits, "SUBSCRIPTIONS_PER_USER", 2)
+    newer = [Phone(receiver).subscribe(ana).subscription["endpoint"] for _ in range(2)]
+    assert {each.endpoint for each in Subscription.objects.all()} == set(newer)
+    ok(ana.http.delete("/api/v1/me/push/"), 204)
+    assert ok(ana.get("me/push/")) == {"subscribed": False, "kinds": []}
+    phone.subscribe(ana)
+    sender.sweep(timezone.now() + timedelta(days=181))
+    assert not Subscription.objects.exists()
+
+
+def test_a_start_and_a_turn_reach_those_who_chose_them_and_hold_no_secret(api, receiver, send):
+    players = api.guests(3)
+    first, second, _ = (Phone(receiver).subscribe(each) for each in players)
+    laptop = api.signed_in_as(api.users.get(pk=players[0].user["id"]))
+    only_start = Phone(receiver).subscribe(laptop, kinds=["start"])
+    code = started(players, CARDS, turn_seconds=3600)
+    send()
+    send()
+    assert (first.kinds, second.kinds, only_start.kinds) == (["turn"], ["start"], ["start"])
+    [shown], [request] = first.shown, receiver.at(first.path)
+    assert shown == {
+        "kind": "turn",
+        "title": "It's your turn",
+        "body": "Your table is waiting for your move in Not Another Zombie Game.",
+        "url": f"/t/{code}/",
+        "tag": request.headers["Topic"],
+        "lang": "en",
+        "icon": shown["icon"],
+    }
+    assert api.anonymous().http.get(shown["icon"]).headers["Content-Type"] == "image/png"
+    assert code not in str(request.headers)
+    assert request.headers["Content-Encoding"] == "aes128gcm"
+    assert 3000 < int(request.headers["TTL"]) <= 3600
+    push_key = ok(api.anonymous().get("store/"))["push_key"]
+    claims = vapid_claims(request.headers["Authorization"], push_key)
+    assert (claims["aud"], claims["sub"][:8]) == (receiver.url, "https://")
+    assert time.time() < claims["exp"] < time.time() + 24 * 3600
+
+
+def test_a_turn_is_told_once_they_look_away_and_only_while_it_is_theirs(api, receiver, send):
+    ana, bo = api.guests(2)
+    phone = Phone(receiver).subscribe(bo)
+    code = started([ana, bo])
+    presence.arrive(code, bo.user["id"])
+    pass_turn(ana, code)
+    send(60)
+    assert phone.kinds == []
+    presence.depart(code, bo.user["id"])
+    send()
+    assert phone.kinds == ["turn"]
+
+    pass_turn(bo, code)
+    pass_turn(ana, code)
+    pass_turn(bo, code)
+    send()
+    assert phone.kinds == ["turn"]
+
+    receiver.answers[phone.path] = 503, {}
+    pass_turn(ana, code)
+    send()
+    assert phone.kinds == ["turn", "turn"]
+    pass_turn(bo, code)
+    send(60)
+    assert phone.kinds == ["turn", "turn"]
+    assert Delivery.objects.latest("pk").status == "dropped"
+
+
+def test_a_move_asks_nothing_more_unless_the_turn_passes_to_a_subscriber(undoable_api, receiver):
+    ana, bo, stranger = undoable_api.guests(3)
+    code = started([ana, bo])
+
+    def queries_of_turn(player):
+        def note(execute, sql, *details):
+            statements.append(sql)
+            return execute(sql, *details)
+
+        statements = []
+        subscribers.refresh()
+        with connection.execute_wrapper(note):
+            pass_turn(player, code)
+        return sum("notices_" in sql for sql in statements)
+
+    Phone(receiver).subscribe(stranger)
+    assert queries_of_turn(ana) == 0
+    Phone(receiver).subscribe(ana)
+    assert queries_of_turn(bo) == 1
+
+
+@pytest.mark.parametrize("end", ["sign out", "erase", "ban", "lapse", "next person"])
+def test_what_ends_a_subscription(api, staff, receiver, send, end):
+    ana, bo = api.guests(2)
+    phone = Phone(receiver).subscribe(ana)
+    started([ana, bo])
+    notices.release(timezone.now() + timedelta(seconds=20))
+    assert Delivery.objects.count() == 1
+    if end == "sign out":
+        ok(ana.post("auth/logout/"), 204)
+    elif end == "erase":
+        ok(ana.post("me/erase/"), 204)
+        assert not Notice.objects.exists()
+    elif end == "ban":
+        ok(staff.post(f"people/{ana.user['id']}/ban/", reason="Rude"))
+    elif end == "lapse":
+        receiver.answers[phone.path] = 410, {}
+    else:
+        phone.subscribe(api.guest("Cy"))
+    send()
+    assert len(phone.shown) == (end == "lapse")
+    assert Subscription.objects.filter(device__user=ana.user["id"]).exists() == (end == "ban")
+
+
+def test_after_a_merge_the_device_hears_for_the_account_that_stays(api, staff, receiver, send):
+    old, new, bo = api.guests(3)
+    phone = Phone(receiver).subscribe(old)
+    waiting = started([old, bo])
+    ok(staff.post(f"people/{new.user['id']}/merge/", source=old.user["id"]))
+    later = started([new, bo])
+    send()
+    assert {each["url"] for each in phone.shown} == {f"/t/{waiting}/", f"/t/{later}/"}
+
+
+def test_a_night_tells_of_a_place_its_start_and_its_cancelling(api, staff, receiver, send):
+    def remind():
+        notices.remind(timezone.now())
+        send()
+
+    def in_minutes(minutes):
+        return timezone.now() + timedelta(minutes=minutes)
+
+    ok(staff.post("store/", time_zone="Asia/Kathmandu"))
+    evening = Evening(staff, api.guest, capacity=2, starts_at=in_minutes(90).isoformat())
+    ana, bo, _ = people = api.guests(3)
+    phones = [Phone(receiver).subscribe(each) for each in people]
+    for each in people:
+        ok(each.post(f"nights/{evening.code}/sign-up/"))
+    remind()
+    assert receiver.received == []
+
+    start = in_minutes(50)
+    evening.act("edit", starts_at=start.isoformat())
+    remind()
+    remind()
+    assert [each.kinds for each in phones] == [["night"], ["night"], []]
+    minute = (start + timedelta(minutes=45)).minute
+    assert phones[0].shown[0]["body"].startswith("Fright Friday starts at ")
+    assert not minute or f":{minute:02}" in phones[0].shown[0]["body"]
+
+    ok(ana.post(f"nights/{evening.code}/withdraw/"))
+    ok(bo.post(f"nights/{evening.code}/check-in/"))
+    send()
+    evening.act("edit", starts_at=in_minutes(40).isoformat())
+    remind()
+    evening.act("cancel")
+    send()
+    assert [each.kinds for each in phones] == [
+        ["night"],
+        ["night", "cancelled"],
+        ["place", "night", "cancelled"],
+    ]
+
+
+def test_a_stalled_push_service_gets_only_its_share_of_the_calls(api, staff, receiver, monkeypatch):
+    monkeypatch.setattr(limits, "PUSHES_AT_ONCE_PER_SERVICE", 2)
+    ana = api.guest()
+    for _ in range(4):
+        receiver.answers[Phone(receiver).subscribe(ana).path] = receiver.stall
+    ok(ana.post("me/push/test/"), 204)
+    made = ok(staff.post("webhooks/", url=f"{receiver.url}/site", events=["night.ended"]), 201)
+    ok(staff.post(f"webhooks/{made['id']}/test/"), 204)
+    loop = sender.Sender()
+    wait_until(lambda: loop.run() or Delivery.objects.filter(status="sent"))
+    assert len(loop.calling) == 2
+    receiver.released.set()
+    wait_until(lambda: loop.run() or not Delivery.objects.exclude(status="sent"))
+    assert len(receiver.received) == 5
