@@ -129,7 +129,8 @@ def table(request: HttpRequest, code: str) -> HttpResponse:
         "join_form": join_form,
         "can_join": _has_room(found) and not (barred or found.held_by(request.user.pk)),
         "facts": _facts(found),
-        "quick": found.quick,
+        # Whoever has just scanned the code wants to see that they are in, not the code again.
+        "invite_first": found.host_id == request.user.pk and not found.quick,
         "has_blocked": isinstance(request.user, User) and blocks.listed(request.user).exists(),
         "reactions": talk.reactions([found.game]),
         "name_length": limits.NAME_LENGTH,

@@ -41,7 +41,10 @@ const TABLE_EVENTS = {
     about(gettext("%(name)s moved to another phone."), event.seat, context),
   paused: () => gettext("The clocks are paused."),
   resumed: () => gettext("The clocks run again."),
-  clock_reset: () => gettext("The clock starts afresh."),
+  clock_reset: ({ added_seconds }) =>
+    typeof added_seconds === "number"
+      ? gettext("The clock gets back the time that it lost.")
+      : gettext("The clock starts afresh."),
   closed: () => gettext("The table is closed."),
 };
 

@@ -22,11 +22,18 @@ export function avatar({ kind, ...person }) {
 /** Whether this device plays that seat. */
 export const isMine = (table, seat) => (table?.you?.seats ?? [table?.you?.seat]).includes(seat);
 
+/** A reload, or a phone that is still on its way to the table, is no news. */
+export const AWAY_GRACE_SECONDS = 10;
+
 const isAway = (seat, table) =>
   seat.kind !== "bot" && seat.present === false && !isMine(table, seat.seat);
 
-const awayFor = (since) =>
-  interpolate(gettext("away %(time)s"), { time: duration(secondsSince(since)) });
+const isMissed = (since) => !since || secondsSince(since) >= AWAY_GRACE_SECONDS;
+
+function awayFor(since) {
+  if (!isMissed(since)) return "";
+  return interpolate(gettext("away %(time)s"), { time: duration(secondsSince(since)) });
+}
 
 function awayNote({ away_since: since }) {
   return since ? h("span", { "data-away-since": since }, awayFor(since)) : gettext("away");
@@ -36,6 +43,7 @@ function awayNote({ away_since: since }) {
 export function countTimeAway() {
   for (const node of document.querySelectorAll("[data-away-since]")) {
     node.textContent = awayFor(node.dataset.awaySince);
+    node.closest(".player").classList.toggle("away", !!node.textContent);
   }
 }
 
@@ -53,9 +61,10 @@ function note(seat, table) {
 /** Avatar, name and state of one entry of `table.seats`. It scales with the font size. */
 export function playerBadge(seat, table) {
   const remark = note(seat, table);
+  const missed = isAway(seat, table) && isMissed(seat.away_since);
   return h(
     "span",
-    { class: ["player", (seat.left || isAway(seat, table)) && "away"] },
+    { class: ["player", (seat.left || missed) && "away"] },
     avatar(seat),
     h(
       "span",

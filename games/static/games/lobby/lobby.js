@@ -116,14 +116,16 @@ function draw() {
   if (picture === drawn) return;
   drawn = picture;
   part("mine").hidden = !mine.length;
+  const waitsForMe = mine.some((table) => table.your_turn);
+  const above = part(waitsForMe ? "hero" : "join-code");
+  if (above.nextElementSibling !== part("mine")) above.after(part("mine"));
   part("clear-finished").hidden = !mine.some(isFinished);
   part("no-tables").hidden = !open || others.length > 0;
   const finished = mine.filter(isFinished).slice(0, MOST_FINISHED);
   fill(part("my-tables"), [...mine.filter((table) => !isFinished(table)), ...finished].map(myRow));
   fill(part("open-tables"), others.map(openRow));
-  document.title = mine.some((table) => table.your_turn)
-    ? `▶ ${gettext("Your turn!")} · ${plainTitle}`
-    : plainTitle;
+  const alert = gettext("Your turn!");
+  document.title = waitsForMe ? `▶ ${alert} · ${plainTitle}` : plainTitle;
 }
 
 async function fetchMine() {

@@ -1,10 +1,9 @@
 // What a table says about someone who is away, and to someone who is back. It touches no page.
 
 import { duration, gettext, interpolate, ngettext } from "../js/i18n.js";
-import { isMine } from "../js/players.js";
+import { AWAY_GRACE_SECONDS, isMine } from "../js/players.js";
 
-// A reload or a glance at the rules is no news.
-const GRACE_MS = 10_000;
+const GRACE_MS = 1000 * AWAY_GRACE_SECONDS;
 
 function waitingText({ name, away_since: since }, what, now) {
   if (!since) return interpolate(gettext("%(name)s is keeping the table waiting."), { name });

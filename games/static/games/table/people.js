@@ -74,9 +74,9 @@ export function drawPeople(table, link, { signedIn }) {
   const picture = JSON.stringify(others);
   if (picture === drawn) return;
   drawn = picture;
-  part("people").hidden = !others.length;
+  part("people").hidden = !others.length || !signedIn;
   fill(
     part("people-list"),
-    others.map((seat) => h("li", {}, playerBadge(seat, table), signedIn && dealButton(seat, link))),
+    others.map((seat) => h("li", {}, playerBadge(seat, table), dealButton(seat, link))),
   );
 }
