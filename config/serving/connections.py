@@ -39,8 +39,10 @@ READING_SECONDS = 30
 SLOWEST_BYTES = 4 * 1024
 # Longer than Caddy and nginx keep theirs, so that a proxy never writes to one as it closes.
 IDLE_SECONDS = 130
-# Connections that are idle, or whose request has not all come.
+# Of connections that are idle after an answer, and as many whose request has not all come.
 MOST_QUIET = 2_000
+# So that those who are inside are served between the newcomers of a rush.
+LET_IN_AT_ONCE = 16
 # For all connections together: answers that have not been read.
 UNREAD_BYTES = 32 * 1024 * 1024
 
@@ -78,26 +80,22 @@ class Connection(tcp.Server):
     def __init__(self, *args: Any, door: "Door") -> None:
         super().__init__(*args)
         self.door = door
-        self.begin(Doing.NOTHING)
-        self.send_by = self.since + SENDING_SECONDS
+        self.begin(Doing.ASKING)
+        self.doing = Doing.NOTHING  # A browser opens some ahead, which may go when room is short.
         self.read_by = math.inf
         door.inside.add(self)
 
     def begin(self, doing: Doing) -> None:
         self.doing, self.since = doing, time.monotonic()
-        self.door.quiet.pop(self, None)
-        if doing in _SEND_WITHIN:
-            self.send_by = self.since + _SEND_WITHIN[doing]
-            self.door.quiet[self] = None
-        else:
-            self.send_by = math.inf
+        self.send_by = self.since + _SEND_WITHIN.get(doing, math.inf)
+        self.door.line_up(self, doing)
         if doing is Doing.PLAYING:
             self.door.playing.add(self)
 
     def has_sent(self, size: int) -> None:
         """Each part of a body earns the time that it would take at the slowest pace."""
         self.send_by = min(self.send_by + size / SLOWEST_BYTES, time.monotonic() + SENDING_SECONDS)
-        self.door.quiet[self] = self.door.quiet.pop(self, None)
+        self.door.line_up(self, Doing.ASKING)
 
     def doWrite(self) -> Any:
         before = self.unsent
@@ -114,7 +112,7 @@ class Connection(tcp.Server):
         return result
 
     def cut(self) -> None:
-        self.door.quiet.pop(self, None)
+        self.door.line_up(self, None)
         self.door.unread.discard(self)
         self.abortConnection()
         # Daphne would keep them for another second.
@@ -145,7 +143,7 @@ class Door:
         self.inside: set[Connection] = set()
         self.playing: set[Connection] = set()
         # In the order in which they last did something.
-        self.quiet: dict[Connection, None] = {}
+        self._quiet: dict[Doing, dict[Connection, None]] = {doing: {} for doing in _SEND_WITHIN}
         self.unread: set[Connection] = set()
         self._sweeping: asyncio.TimerHandle | None = None
         self._was_full = False
@@ -166,6 +164,12 @@ class Door:
             )
         return not full
 
+    def line_up(self, connection: Connection, doing: Doing | None) -> None:
+        for kind, line in self._quiet.items():
+            line.pop(connection, None)
+            if kind is doing:
+                line[connection] = None
+
     def note_answer(self, connection: Connection) -> None:
         """Call it when more has been written to a plain connection."""
         if connection.unsent and connection not in self.unread:
@@ -178,7 +182,7 @@ class Door:
             slowest.cut()
 
     def let_out(self, connection: Connection) -> None:
-        self.quiet.pop(connection, None)
+        self.line_up(connection, None)
         self.unread.discard(connection)
         was_full = len(self.inside) >= self.capacity
         self.inside.discard(connection)
@@ -188,10 +192,11 @@ class Door:
 
     def _let_in(self) -> None:
         if (room := self.capacity - len(self.inside)) > 0:
-            self.port.numberAccepts = min(room, 100)
+            self.port.numberAccepts = min(room, LET_IN_AT_ONCE)
             self._accept()
-        while len(self.quiet) > MOST_QUIET:
-            next(iter(self.quiet)).cut()
+        for line in self._quiet.values():
+            while len(line) > MOST_QUIET:
+                next(iter(line)).cut()
         if len(self.inside) >= self.capacity:
             self.port.stopReading()
             self._was_full = True

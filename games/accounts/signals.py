@@ -33,3 +33,7 @@ counting_belongings = Signal()
 # With `source` and `target`, inside the transaction. A receiver gives the target all that the
 # source has. The source's row is blanked afterwards and never deleted.
 merging = Signal()
+
+# With `user`, after the commit that erased them or merged them into `user.merged_into`. A receiver
+# sees to what was too much for that transaction. After a crash it is sent again.
+tidying = Signal()

@@ -90,6 +90,11 @@ def erase(*, user: User, name: str, **kwargs: Any) -> None:
     persons.erase(user, name)
 
 
+@receiver(accounts.tidying)
+def tidy(*, user: User, **kwargs: Any) -> None:
+    persons.tidy(user)
+
+
 @jobs.every(seconds=600)
 def forget_long_gone() -> None:
     presence.forget_long_gone()

@@ -130,7 +130,8 @@ class Lane:
 
 
 # Hashing lets other threads run, so it needs no rests. It may take half of the cores.
-_HASHES = min(max((os.cpu_count() or 1) // 2, 1), 2)
+MOST_HASHES = 2
+_HASHES = min(max((os.cpu_count() or 1) // 2, 1), MOST_HASHES)
 PASSWORDS = Lane("passwords", at_once=_HASHES, room=200, each=32, seconds=120, rests=False)
 # Whole matches: reviews, verification, records and replays.
 MATCHES = Lane("matches", at_once=1, room=100, each=16, seconds=60)

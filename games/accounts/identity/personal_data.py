@@ -1,6 +1,7 @@
 """All that is stored about one person. `staff` checks who may ask for another's."""
 
 import secrets
+from datetime import datetime, timedelta
 from typing import Any, cast
 
 from django.core.exceptions import ValidationError
@@ -15,6 +16,8 @@ from games.web import lanes, limits, problems
 
 # An export reads a person's whole history.
 EXPORTS_PER_USER = limits.Rate("own-exports", 10, 10 * 60)
+# Until then, the request that erased or merged someone may still be at it.
+TIDY_AGAIN_AFTER = timedelta(minutes=1)
 EXPORTED = (
     *("id", "username", "display_name", "email", "avatar", "is_guest", "date_joined", "last_login"),
     *("admitted", "banned_at", "banned_until", "ban_reason"),
@@ -75,7 +78,19 @@ def blank(user: User) -> None:
     user.email = user.ban_reason = ""
     user.is_active = user.is_helper = user.is_staff = user.is_superuser = False
     user.last_login = user.banned_at = user.banned_until = None
-    user.erased_at = user.date_joined = timezone.now()
+    user.erased_at = user.untidy_since = user.date_joined = timezone.now()
     user.admitted = True
     user.set_unusable_password()
     user.save()
+    transaction.on_commit(lambda: tidy(user.pk), robust=True)
+
+
+def tidy(user_id: int) -> None:
+    signals.tidying.send(User, user=User.objects.get(pk=user_id))
+    User.objects.filter(pk=user_id).update(untidy_since=None)
+
+
+def tidy_after_crashes(now: datetime) -> None:
+    left = User.objects.filter(untidy_since__lte=now - TIDY_AGAIN_AFTER)
+    for user_id in list(left.values_list("pk", flat=True)):
+        tidy(user_id)

@@ -1,6 +1,5 @@
-from django.db import transaction
-
-from games.accounts import services, signals
+from games.accounts import services
+from games.accounts.identity import personal_data
 from games.accounts.models import User
 from games.engine import registry
 from games.tables import interventions
@@ -9,8 +8,8 @@ from tests.support.players import DICE, ok, refusal, seated, started
 
 
 def erase(player):
-    with transaction.atomic():
-        signals.erasing.send(User, user=User.objects.get(pk=player.user["id"]), name="Erased")
+    user = User.objects.get(pk=player.user["id"])
+    personal_data.erase(by=user, user=user)
 
 
 def test_a_new_name_shows_at_open_tables(api):
@@ -32,7 +31,7 @@ def test_erasing_leaves_the_name_at_no_table_and_stalls_none(api):
     erase(gone)
     assert not Table.objects.filter(state__contains="Zebedee").exists()
     assert ben.table(playing)["to_act"] == 1
-    assert [seat["name"] for seat in ben.table(closed)["seats"]] == ["Erased", "Ben"]
+    assert [seat["name"] for seat in ben.table(closed)["seats"]] == ["Former player", "Ben"]
 
 
 def test_an_uninstalled_games_tables_harm_no_list_and_can_still_be_erased_from(api, monkeypatch):
@@ -47,5 +46,5 @@ def test_an_uninstalled_games_tables_harm_no_list_and_can_still_be_erased_from(a
     assert (table["game"], table["status"], table["seats"][0]["name"]) == (
         DICE,
         "playing",
-        "Erased",
+        "Former player",
     )

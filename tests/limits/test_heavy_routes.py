@@ -1,0 +1,169 @@
+"""Heavy requests enter their lane, outside any transaction, and keep the write lock briefly."""
+
+import io
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth import hashers
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+from PIL import Image
+
+from games.accounts import signals, staff
+from games.accounts.identity import merging, personal_data
+from games.accounts.models import User
+from games.history import selectors
+from games.store import logos
+from games.tables import interventions, persons
+from games.tables.models import Place, Table
+from games.web import lanes
+from tests.support.players import ok, started
+
+PASSWORD = "correct horse"
+
+
+@pytest.fixture
+def entered(monkeypatch):
+    """The lanes that were entered where that takes effect."""
+    names = []
+
+    def enter(lane, **_who):
+        if not connection.in_atomic_block and lane.name not in names:
+            names.append(lane.name)
+
+    monkeypatch.setattr(lanes.Lane, "enter", enter)
+    return names
+
+
+def finished(*players):
+    code = started(players)
+    players[0].move(code)
+    interventions.call_time(code=code)
+    return code
+
+
+def row(player):
+    return User.objects.get(pk=player.user["id"])
+
+
+def test_each_heavy_route_enters_its_lane_with_or_without_a_key(api, entered):
+    owner = api.member("sal", is_staff=True, is_superuser=True)
+    ok(owner.post("store/", registration_open=True))
+    ana, ben, cy, dee = api.guests(4)
+    match = f"matches/{ana.table(finished(ana, ben))['match']['id']}"
+    login = {"username": "zed", "password": PASSWORD}
+    position = {"position": {}}
+    for number, (lane, who, route, body) in enumerate(
+        [
+            ("passwords", api.anonymous(), "auth/register/", login),
+            ("passwords", api.anonymous(), "auth/login/", login),
+            ("passwords", ben, "me/membership/", login | {"username": "ben"}),
+            *(
+                ("matches", ana, f"{match}/{part}/", None)
+                for part in ("review", "verification", "record", "replay")
+            ),
+            ("study", ana, "games/zombie-dice/analysis/", position),
+            ("files", ana, "me/export/", None),
+            ("files", owner, "people/?search=an", None),
+            ("files", owner, "people/pairs/", None),
+            ("files", owner, "roster/", {}),
+            ("people", ana, "me/name/", {"display_name": "Anna"}),
+            ("people", owner, f"people/{ana.user['id']}/merge/", {"source": cy.user["id"]}),
+            ("people", owner, f"people/{ana.user['id']}/ban/", {"reason": "Rude"}),
+            ("people", owner, f"people/{ana.user['id']}/erase/", {}),
+            ("people", dee, "me/erase/", {}),
+        ]
+    ):
+        entered.clear()
+        key = {"Idempotency-Key": str(number)} if number % 2 else {}
+        method = "GET" if body is None else "POST"
+        who.http.request(method, f"/api/v1/{route}", json=body, headers=key)
+        assert entered == [lane], route
+
+
+def test_the_admin_hashes_and_draws_before_its_transaction(api, entered, monkeypatch):
+    browser, locked = Client(), []
+    browser.force_login(row(api.member("sal", is_staff=True, is_superuser=True)))
+
+    def spy(holder, name):
+        real = getattr(holder, name)
+        note = lambda *args: locked.append(connection.in_atomic_block) or real(*args)  # noqa: E731
+        monkeypatch.setattr(holder, name, note)
+
+    spy(type(hashers.get_hasher()), "encode")
+    spy(logos, "redraw")
+    entered.clear()
+    form = {"username": "ana", "password1": PASSWORD, "password2": PASSWORD}
+    assert browser.post("/admin/accounts/user/add/", form).status_code == 302
+    Image.new("RGB", (9, 9)).save(logo := io.BytesIO(), "PNG")
+    logo.seek(0)
+    form = {"name": "Crypt", "time_zone": "UTC", "new_logo": logo}
+    assert browser.post("/admin/store/store/1/change/", form).status_code == 302
+    assert (entered, locked) == (["passwords", "files"], [False, False])
+    assert User.objects.get(username="ana").check_password(PASSWORD)
+
+
+@pytest.mark.parametrize("part", ["verification", "review"])
+def test_a_match_is_read_in_parts_and_only_once(api, monkeypatch, part):
+    ana, ben = api.guests(2)
+    route = f"matches/{ana.table(finished(ana, ben))['match']['id']}/{part}/"
+    monkeypatch.setattr(selectors, "STEPS_AT_ONCE", 1)
+    first = ok(ana.get(route))
+    assert first.get("verdict") == "verified" or len(first["moves"]) == 1
+    with CaptureQueriesContext(connection) as queries:
+        assert ok(ben.get(route)) == first
+    assert not any("tables_step" in query["sql"] for query in queries)
+
+
+@pytest.fixture
+def regular(api, monkeypatch):
+    """Zebedee has a seat at a table in play, three that are finished and one that is closed."""
+    monkeypatch.setattr(persons, "FINISHED_AT_ONCE", 1)
+    zebedee, ben = api.guest("Zebedee"), api.guest("Ben")
+    codes = [finished(zebedee, ben) for _ in range(4)]
+    interventions.close(code=codes[0])
+    started([zebedee, ben])
+    return row(zebedee)
+
+
+def naming(name):
+    return Table.objects.filter(state__contains=name).count()
+
+
+def test_a_rename_changes_few_tables_in_its_transaction_and_the_rest_after(regular):
+    with transaction.atomic():
+        User.objects.filter(pk=regular.pk).update(display_name="Xavier")
+        signals.renamed.send(User, user=User.objects.get(pk=regular.pk))
+        assert naming("Xavier") == 2
+    assert naming("Xavier") == 4
+
+
+def test_a_ban_frees_few_seats_in_its_transaction_and_the_rest_after(regular):
+    with transaction.atomic():
+        staff.bar(regular)
+        assert regular.places.count() == 2
+    assert regular.places.count() == 0
+
+
+def test_a_merge_moves_few_seats_in_its_transaction_and_the_rest_after(regular, api):
+    target = row(api.guest("Xavier"))
+    with transaction.atomic():
+        merging.merge(by=target, source=regular, target=target)
+        assert target.places.count() == 2
+    assert (target.places.count(), naming("Xavier"), naming(f'"user_id":{regular.pk},')) == (
+        4,
+        4,
+        0,
+    )
+
+
+def test_an_erasure_that_a_crash_cut_short_is_finished_later(regular, monkeypatch):
+    with monkeypatch.context() as crash:
+        crash.setattr(personal_data, "tidy", lambda user_id: None)
+        personal_data.erase(by=regular, user=regular)
+    assert naming("Zebedee") == 3
+    personal_data.tidy_after_crashes(timezone.now() + timedelta(minutes=5))
+    assert (naming("Zebedee"), Place.objects.filter(user=regular).count()) == (0, 0)
+    assert not User.objects.exclude(untidy_since=None).exists()
