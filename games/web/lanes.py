@@ -229,9 +229,12 @@ def rest() -> None:
 
 def paced(items: Iterable[T]) -> Iterator[T]:
     """The same items, with rests between them."""
-    for item in items:
-        yield item
-        rest()
+    return (_after_a_rest(item) for item in items)
+
+
+def _after_a_rest(item: T) -> T:
+    rest()
+    return item
 
 
 def spaced(items: Iterable[T]) -> Iterator[T]:

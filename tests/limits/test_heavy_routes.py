@@ -15,6 +15,7 @@ from games.accounts import signals, staff
 from games.accounts.identity import merging, personal_data
 from games.accounts.models import User
 from games.history import selectors
+from games.history.models import Match
 from games.store import logos
 from games.tables import interventions, persons
 from games.tables.models import Place, Table
@@ -52,7 +53,7 @@ def test_each_heavy_route_enters_its_lane_with_or_without_a_key(api, entered):
     owner = api.member("sal", is_staff=True, is_superuser=True)
     ok(owner.post("store/", registration_open=True))
     ana, ben, cy, dee = api.guests(4)
-    match = f"matches/{ana.table(finished(ana, ben))['match']['id']}"
+    match = f"matches/{Match.objects.get(table_id=finished(ana, ben)).uuid}"
     login = {"username": "zed", "password": PASSWORD}
     position = {"position": {}}
     for number, (lane, who, route, body) in enumerate(
@@ -108,7 +109,7 @@ def test_the_admin_hashes_and_draws_before_its_transaction(api, entered, monkeyp
 @pytest.mark.parametrize("part", ["verification", "review"])
 def test_a_match_is_read_in_parts_and_only_once(api, monkeypatch, part):
     ana, ben = api.guests(2)
-    route = f"matches/{ana.table(finished(ana, ben))['match']['id']}/{part}/"
+    route = f"matches/{Match.objects.get(table_id=finished(ana, ben)).uuid}/{part}/"
     monkeypatch.setattr(selectors, "STEPS_AT_ONCE", 1)
     first = ok(ana.get(route))
     assert first.get("verdict") == "verified" or len(first["moves"]) == 1

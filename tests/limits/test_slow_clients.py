@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from config.serving import connections
+from config.serving.server import AHEAD_BYTES
 from games.web import limits
 from tests.limits import one_window
 from tests.support.parts import wait_until
@@ -62,8 +63,12 @@ def test_unfinished_uploads_give_way_to_newer_ones_and_fill_no_memory(capped, be
 
 
 def test_answers_that_are_never_read_are_cut_and_fill_no_memory(capped, begin):
-    unread = [begin(head(f"GET {LARGE_FILE}") * 20) for _ in range(8)]
-    wait_until(lambda: sum(map(is_cut, unread)) >= 6, what="the unread answers to be cut")
+    unread = [begin(head(f"GET {LARGE_FILE}") * 20) for _ in range(12)]
+    spared = connections.UNREAD_BYTES // AHEAD_BYTES
+    wait_until(
+        lambda: sum(map(is_cut, unread)) >= len(unread) - spared,
+        what="the unread answers to be cut",
+    )
     assert len(capped.anonymous().http.get(LARGE_FILE).content) > 2**20
 
 

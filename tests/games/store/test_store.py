@@ -1,4 +1,5 @@
 import io
+from unittest.mock import ANY
 
 import pytest
 from django.contrib.admin.models import LogEntry
@@ -35,7 +36,7 @@ def test_a_new_store_has_safe_defaults(client, db):
     assert client.get("/api/v1/store/").json() == {
         "door": "open",
         "language": "en",
-        "push_key": None,
+        "push_key": ANY,
         "name": "Game Night",
         "logo_url": None,
         "time_zone": "UTC",
@@ -47,7 +48,7 @@ def test_a_new_store_has_safe_defaults(client, db):
 def test_settings_reach_the_api_and_the_pages(client, save):
     assert not save(time_zone="Asia/Tokyo", chat_enabled="on", registration_open="on")
     info = client.get("/api/v1/store/").json()
-    assert list(info.values()) == ["Dice & Den", None, "Asia/Tokyo", True, True, "open", "en", None]
+    assert list(info.values()) == ["Dice & Den", None, "Asia/Tokyo", True, True, "open", "en", ANY]
     assert "Dice &amp; Den" in client.get("/").text
     assert 'data-admin-utc-offset="32400"' in client.get("/admin/").text
     assert not save()
@@ -58,11 +59,23 @@ def test_the_api_changes_what_is_given_and_logs_it(api):
     staff = api.member("sam", is_staff=True)
     ok(staff.post("store/", name=" Dice Den ", chat_enabled=True))
     info = ok(staff.post("store/", time_zone="Asia/Tokyo", door="members"))
-    assert list(info.values()) == ["Dice Den", None, "Asia/Tokyo", True, False, "members", "en", None]
+    assert list(info.values()) == [
+        "Dice Den",
+        None,
+        "Asia/Tokyo",
+        True,
+        False,
+        "members",
+        "en",
+        ANY,
+    ]
+    assert len(info["push_key"]) == 87
+    assert ok(staff.post("store/", language="en"))["language"] == "en"
+    assert set(ok(staff.post("store/", language="xx"), 400)["errors"]) == {"language"}
     assert ok(staff.post("store/")) == ok(api.anonymous().get("store/")) == info
     refused = ok(staff.post("store/", name="", time_zone="EST", door="ajar"), 400)
     assert set(refused["errors"]) == {"name", "time_zone", "door"}
-    assert LogEntry.objects.count() == 2
+    assert LogEntry.objects.count() == 3
 
 
 def test_an_old_form_does_not_open_a_door_that_was_shut_since(client, save):

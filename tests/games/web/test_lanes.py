@@ -90,13 +90,13 @@ def work(clock, *seconds, by=lanes.paced):
 
 
 def test_heavy_work_rests_for_as_long_as_it_works_but_never_on_a_lock(clock, transactional_db):
-    work(clock, 1)
+    work(clock, 1, 0)
     with lanes.in_the_background():
-        work(clock, 2**-10, 2**-10, 2**-10, 1)
+        work(clock, 2**-10, 2**-10, 2**-10, 1, 0)
         assert clock.slept == [3 * 2**-10, 1]
         work(clock, 2, by=lanes.spaced)
         with transaction.atomic():
-            work(clock, 4)
+            work(clock, 4, 0)
             work(clock, 4, by=lanes.spaced)
     assert clock.slept[2:] == [2]
 
@@ -112,7 +112,7 @@ def test_two_kinds_of_heavy_work_share_the_one_half(clock):
     (thread := threading.Thread(target=other)).start()
     began.wait()
     with lanes.in_the_background():
-        work(clock, 1)
+        work(clock, 1, 0)
     may_end.set()
     thread.join()
     assert clock.slept == [3]
