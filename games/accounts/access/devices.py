@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts.access import bans
 from games.accounts.models import LOAN, Device, User, banned
+from games.web import plain_sql
 from games.web.problems import Problem
 from games.web.text import CONTROL
 
@@ -54,12 +55,16 @@ def by_token(token: str) -> Device | None:
 
 
 def owners(tokens: Iterable[str]) -> dict[str, int]:
-    """Whose each token is, if it is live, not lent, and its owner is not banned."""
+    """Whose each token is, where that is plain. A loan or a ban is for `by_token` to judge."""
     by_digest = {digest(token): token for token in tokens}
-    own = _live().filter(lent_by=None, token_digest__in=by_digest).exclude(banned("user__"))
-    return {
-        by_digest[found]: pk for found, pk in own.values_list("token_digest", "user_id") if found
-    }
+    found = plain_sql.rows(
+        "SELECT token_digest, user_id FROM accounts_device "
+        "JOIN accounts_user ON accounts_user.id = user_id "
+        "WHERE is_active AND lent_by_id IS NULL AND banned_at IS NULL AND banned_until IS NULL "
+        f"AND token_digest IN ({', '.join(['%s'] * len(by_digest))})",
+        list(by_digest),
+    )
+    return {by_digest[token_digest]: user_id for token_digest, user_id in found}
 
 
 def by_session(session: Any) -> Device | None:

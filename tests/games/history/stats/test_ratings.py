@@ -6,7 +6,7 @@ from openskill.models import PlackettLuce
 
 from games.accounts.services import create_guest
 from games.history import services
-from games.history.models import Career, Ledger, Match, Rating, RatingLine, Season
+from games.history.models import Career, Ledger, Match, Rating, Season
 from games.history.stats import leaderboards, ledger, profiles
 from games.store.models import Store
 from games.tables import interventions
@@ -120,7 +120,7 @@ def test_a_reader_finishes_a_short_job_and_is_told_of_a_long_one(people, monkeyp
 def test_a_crash_in_a_batch_counts_nothing_twice(people, monkeypatch):
     walkover(people[:2])
     with monkeypatch.context() as broken:
-        broken.setattr(RatingLine.objects, "bulk_create", lambda *_: 1 / 0)
+        broken.setattr("games.history.stats.witnesses.publish", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             ledger.advance()
     assert not Career.objects.exists()
