@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 
 from games.accounts.models import User
 from games.history.models import Participant
+from games.web import lanes
 
 WEEKS = 12
 
@@ -30,7 +31,9 @@ def by_week(now: datetime, zone: tzinfo) -> list[Week]:
     starts = [datetime.combine(monday, time(), zone) for monday in mondays]
     seats = Participant.objects.filter(match__started_at__gte=starts[0], user__isnull=False)
     played: list[set[int]] = [set() for _ in mondays]
-    for user_id, at in seats.order_by().values_list("user_id", "match__started_at"):
+    lanes.FILES.enter()
+    rows = seats.order_by().values_list("user_id", "match__started_at")
+    for user_id, at in lanes.paced(rows.iterator(200)):
         played[bisect_right(starts, at) - 1].add(user_id)
 
     before = Participant.objects.filter(user=OuterRef("pk"), match__started_at__lt=starts[0])

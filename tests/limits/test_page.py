@@ -2,11 +2,12 @@
 
 import ast
 import re
+from datetime import timedelta
 from importlib import import_module
 
 import pytest
 
-from games.web import limits
+from games.web import lanes, limits
 from tests.support.server import ROOT
 
 PACKAGES = ("config", "games", "zombie_dice", "not_another_zombie")
@@ -32,6 +33,10 @@ def in_words(name, value):
     if isinstance(value, limits.Rate):
         window = f"{value.seconds // 60} min" if value.seconds % 60 == 0 else f"{value.seconds} s"
         return [f"{value.count:,}", window]
+    if isinstance(value, lanes.Lane):
+        return [f"{value.room:,}", f"{value.each:,}", f"{value.seconds} s"]
+    if isinstance(value, timedelta):
+        return [f"{value / timedelta(days=1):g}"]
     if name.endswith("_BYTES"):
         return [f"{value / 2**20:g} MB" if value >= 2**20 else f"{value / 2**10:g} KB"]
     return [f"{value} s" if name.endswith("_SECONDS") else f"{value:,}"]
@@ -65,6 +70,12 @@ def test_every_rate_has_a_row_and_a_counter_of_its_own():
     assert found - NAMED == set()
     counters = {getattr(import_module(module), name).name for module, name in found}
     assert len(counters) == len(found)
+
+
+def test_every_lane_has_a_row():
+    found = {name for name, value in vars(lanes).items() if isinstance(value, lanes.Lane)}
+    assert len(found) == len(lanes.LANES)
+    assert {(lanes.__name__, name) for name in found} <= NAMED
 
 
 def test_every_number_in_the_limits_module_has_a_row():
