@@ -79,11 +79,9 @@ class WebhookAdmin(StrictAdmin):
         """Its deliveries go too, though nobody may delete one by itself."""
         return [str(webhook) for webhook in webhooks], {}, set(), []
 
-    def response_add(
-        self, request: HttpRequest, webhook: Webhook, *args: Any, **kwargs: Any
-    ) -> Any:
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> Any:
         self.message_user(request, _("The webhook is saved. Press Test to try it."))
-        return redirect("admin:notices_webhook_change", webhook.pk)
+        return redirect("admin:notices_webhook_change", obj.pk)
 
     @admin.display(description=_("receiver"))
     def receiver(self, webhook: Webhook) -> str:
@@ -114,9 +112,10 @@ class ReceiverFilter(admin.SimpleListFilter):
         return [*webhooks, ("devices", _("Players' devices"))]
 
     def queryset(self, request: HttpRequest, rows: QuerySet[Delivery]) -> QuerySet[Delivery]:
-        if self.value() not in dict(self.lookup_choices):
+        chosen = self.value() or ""
+        if chosen not in dict(self.lookup_choices):
             return rows
-        return rows.filter(webhook=None if self.value() == "devices" else self.value())
+        return rows.filter(webhook=None if chosen == "devices" else int(chosen))
 
 
 @admin.register(Delivery)

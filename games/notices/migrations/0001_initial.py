@@ -2,10 +2,11 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import games.notices.models
-import games.notices.outbound.addresses
 from django.conf import settings
 from django.db import migrations, models
+
+import games.notices.models
+import games.notices.outbound.addresses
 
 
 class Migration(migrations.Migration):

@@ -115,11 +115,12 @@ def _prepare(delivery: Delivery, now: datetime) -> Call | Delivery.Status:
     """The call to make, or else how the delivery ends."""
     if delivery.expires_at <= now:
         return Delivery.Status.FAILED
+    call = None
     try:
         if delivery.webhook:
             call = webhooks.call_for(delivery, delivery.webhook, now)
-        else:
-            call = delivery.subscription and pushes.call_for(delivery, delivery.subscription, now)
+        elif delivery.subscription:
+            call = pushes.call_for(delivery, delivery.subscription, now)
     except Exception as error:
         if is_outage(error):
             raise

@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from games.accounts.access import devices
 from games.homescreen import icons
-from games.notices.models import Delivery, Subscription
+from games.notices.models import Delivery, Kind, Subscription
 from games.notices.outbound.calls import Call
 from games.notices.push import encryption, news
 from games.store.selectors import current_store
@@ -30,8 +30,10 @@ def call_for(delivery: Delivery, subscription: Subscription, now: datetime) -> C
         told = news.about(kind, code, user_id, subscription.kinds)
     if told is None:
         return None
-    # Newer news of a table or night replaces older. The push service reads this, so it is a hash.
-    topic = salted_hmac("games.notices.topic", f"{user_id}:{code}", algorithm="sha256").hexdigest()
+    # Newer news of a table or night replaces older, but a reminder must not hide a place won.
+    # The push service reads this, so it is a hash.
+    subject = f"{user_id}:{code}:{kind == Kind.PLACE}"
+    topic = salted_hmac("games.notices.topic", subject, algorithm="sha256").hexdigest()
     payload = {
         "kind": kind,
         "title": told.title,

@@ -1,7 +1,9 @@
 """Notes news for people, in the transaction of the news itself, and later hands it to devices."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -13,6 +15,9 @@ from games.notices.models import Delivery, Kind, Notice, Subscription
 from games.notices.push import news, subscribers
 from games.tables.decide.state import Change
 from games.web import plain_sql
+from games.web.database import is_outage
+
+logger = logging.getLogger(__name__)
 
 # The time that a night's page has to lead its reader to the table, and a process to hear of it.
 SETTLING = timedelta(seconds=2)
@@ -132,6 +137,16 @@ def _subscribed() -> QuerySet[Subscription, Any]:
 def _deliveries(notice: Notice, now: datetime) -> list[Delivery]:
     if notice.expires_at <= now:
         return []
+    devices = Subscription.objects.filter(device__user=notice.user_id)
+    try:
+        about = partial(news.about, notice.kind, notice.code, notice.user_id)
+        wanting = [subscription for subscription in devices if about(subscription.kinds)]
+    except Exception as error:
+        if is_outage(error):
+            raise
+        # A table that its game cannot read must not hold up everyone's news.
+        logger.exception("The notice %s cannot be written.", notice)
+        return []
     return [
         Delivery(
             subscription=subscription,
@@ -140,6 +155,5 @@ def _deliveries(notice: Notice, now: datetime) -> list[Delivery]:
             due_at=now,
             expires_at=notice.expires_at,
         )
-        for subscription in Subscription.objects.filter(device__user=notice.user_id)
-        if news.about(notice.kind, notice.code, notice.user_id, subscription.kinds)
+        for subscription in wanting
     ]

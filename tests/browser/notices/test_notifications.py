@@ -38,7 +38,8 @@ def stored(page):
 
 
 def test_a_player_is_asked_once_seated_and_chooses_kinds(server, devices):
-    code = server.guest("Bo").create()
+    host = server.guest("Bo")
+    code = host.create()
     page = devices.phone(service_workers="allow")
     page.context.add_init_script(f"({PUSH_SERVICE})({json.dumps(SUBSCRIPTION)})")
     sit_down(page, code, "Ana")
@@ -73,6 +74,11 @@ def test_a_player_is_asked_once_seated_and_chooses_kinds(server, devices):
     sit_down(page, code, "Cy")
     expect(offer).to_be_visible()
     assert not stored(page)["subscribed"]
+    host.do(code, "start")
+    expect(offer).to_be_hidden()
+    page.goto(f"/t/{host.create(turn_seconds=86_400)}/")
+    page.get_by_role("button", name="Sit down").click()
+    expect(offer).to_contain_text("when it is your turn?")
     page.get_by_role("button", name="Not now").click()
     expect(offer).to_be_hidden()
     page.goto("/account/")

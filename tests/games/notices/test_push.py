@@ -12,6 +12,7 @@ from games.notices.models import Delivery, Notice, Subscription
 from games.notices.outbound import sender
 from games.notices.push import encryption, notices, subscribers
 from games.tables.live import presence
+from games.tables.models import Table
 from tests.support.nights import Evening, bank_early
 from tests.support.parts import wait_until
 from tests.support.players import CARDS, ok, refusal, started
@@ -155,6 +156,16 @@ def test_a_move_asks_nothing_more_unless_the_turn_passes_to_a_subscriber(undoabl
     assert queries_of_turn(ana) == 0
     Phone(receiver).subscribe(ana)
     assert queries_of_turn(bo) == 1
+
+
+def test_a_table_that_cannot_be_read_holds_up_no_other_news(api, receiver, send):
+    ana, bo = api.guests(2)
+    phone = Phone(receiver).subscribe(ana)
+    broken, whole = started([ana, bo]), started([ana, bo])
+    Table.objects.filter(code=broken).update(state="{}")
+    send()
+    assert [each["url"] for each in phone.shown] == [f"/t/{whole}/"]
+    assert not Notice.objects.exclude(due_at=None).exists()
 
 
 @pytest.mark.parametrize("end", ["sign out", "erase", "ban", "lapse", "next person"])

@@ -20,6 +20,8 @@ WEBHOOK = {"url": "https://hooks.invalid/night", "events": ["night.ended"]}
 
 
 def furnish(world):
+    own = SUBSCRIPTION | {"endpoint": "https://push.invalid/staff"}
+    ok(world.people["staff"].post("me/push/", **own), 201)
     world.values["webhook"] = ok(world.people["owner"].post("webhooks/", **WEBHOOK), 201)["id"]
 
 
@@ -33,7 +35,7 @@ API = routes(
     ("GET me/push/", signed_in()),
     ("POST me/push/", signed_in(201), SUBSCRIPTION),
     ("DELETE me/push/", signed_in(204)),
-    ("POST me/push/test/", signed_in("not_subscribed")),
+    ("POST me/push/test/", signed_in("not_subscribed") | {"staff": 204}),
     ("GET webhooks/", staff()),
     ("POST webhooks/", staff(201), WEBHOOK),
     ("POST webhooks/{webhook}/test/", staff(204)),
