@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts import signals
 from games.accounts.access import devices, door, links, roles
+from games.accounts.identity.locking import lock_people
 from games.accounts.models import Device, User, clean_username, username_key, username_taken
 from games.store.names import allowed_name
 from games.store.selectors import current_store
@@ -130,6 +131,7 @@ def rename(*, user: User, display_name: str) -> User:
         user.display_name = display_name
         with transaction.atomic():
             user.save(update_fields=["display_name"])
+            lock_people(user)
             signals.renamed.send(User, user=user)
     return user
 
@@ -149,6 +151,7 @@ def choose_avatar(*, user: User, avatar: int) -> User:
         user.avatar = avatar
         with transaction.atomic():
             user.save(update_fields=["avatar"])
+            lock_people(user)
             signals.renamed.send(User, user=user)
     return user
 

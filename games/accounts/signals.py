@@ -2,6 +2,10 @@
 
 from django.dispatch import Signal
 
+# With `users`, before `renamed`, `barred`, `erasing` or `merging` and in the same transaction. A
+# receiver locks what must be locked before any table, and changes nothing.
+locking = Signal()
+
 # With `user`, whose new name or avatar is saved, inside the same transaction.
 renamed = Signal()
 

@@ -12,6 +12,7 @@ from games.accounts import services, signals
 from games.accounts.access import audit, door, links, roles
 from games.accounts.access.audit import log
 from games.accounts.identity import merging, personal_data
+from games.accounts.identity.locking import lock_people
 from games.accounts.models import User
 from games.web import lanes, problems
 
@@ -112,6 +113,7 @@ def erase(*, by: User, user: User) -> None:
 
 def bar(user: User) -> None:
     """Takes someone who has just been banned or deactivated out of all that goes on."""
+    lock_people(user)
     signals.barred.send(User, user=user)
     if not user.admitted:
         door.announce()

@@ -19,6 +19,7 @@ from games.accounts import selectors, signals, staff
 from games.accounts.access import roles, user_agents
 from games.accounts.access.authentication import signed_in_user
 from games.accounts.admin import door, forms, merging, pages
+from games.accounts.identity.locking import lock_people
 from games.accounts.models import User, banned
 from games.store.search import FoldedSearch
 from games.web import lanes
@@ -153,6 +154,7 @@ class PersonAdmin(FoldedSearch, StrictAdmin, UserAdmin):
         # Only the form's own columns, so that a ban in the same instant is not written over.
         user.save(update_fields=form.fields)
         if "display_name" in form.changed_data:
+            lock_people(user)
             signals.renamed.send(User, user=user)
         if "is_active" in form.changed_data and not user.is_active:
             staff.bar(user)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from games.accounts import services, signals
 from games.accounts.access import audit, bans, devices, door, roles
 from games.accounts.identity import personal_data
+from games.accounts.identity.locking import lock_people
 from games.accounts.models import Device, User
 from games.web import lanes, problems
 
@@ -74,6 +75,7 @@ def merge(*, by: User, source: User, target: User) -> User:
     if problem := obstacle(source, target):
         raise problem
     newly_banned = source.is_banned and not target.is_banned
+    lock_people(source, target)
     signals.merging.send(User, source=source, target=target)
     # Staff vouched for a device on the old account, which must not open the new one's password.
     source.devices.update(user=target, vouched=False)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts import selectors, services, signals
 from games.accounts.access import audit, devices, door, roles
+from games.accounts.identity.locking import lock_people
 from games.accounts.models import Device, User
 from games.web import lanes, limits, problems
 
@@ -44,6 +45,7 @@ def export_own(device: Device) -> dict[str, Any]:
 @transaction.atomic
 def erase(*, by: User, user: User) -> None:
     """Nothing that names them is left. Their seats stay, so that others' matches still add up."""
+    lock_people(user)
     signals.erasing.send(User, user=user, name=_("Former player"))
     blank(user)
     entries = audit.entries_about(user)

@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy
 
 from games.accounts import selectors, signals
 from games.accounts.access import roles
+from games.accounts.identity.locking import lock_people
 from games.accounts.models import User, username_key
 from games.accounts.roster.errors import RosterError
 from games.accounts.roster.reading import Entry, Roster
@@ -191,4 +192,5 @@ def _tell_of_renames(user_ids: list[int]) -> None:
         took_part = selectors.participants(User.objects.filter(pk__in=some))
         for user in lanes.spaced(User.objects.filter(pk__in=took_part)):
             with transaction.atomic():
+                lock_people(user)
                 signals.renamed.send(User, user=user)
