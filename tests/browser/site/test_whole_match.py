@@ -45,6 +45,7 @@ def test_a_whole_match(devices, wifi):
     code = open_table(ana, DICE, "Ana", options={"goal": 5}, max_players=3)
     tv.goto(f"/t/{code}/tv/")
     expect(tv.get_by_role("heading", name="Scan to join")).to_be_visible()
+    expect(ana.get_by_text("Keyboard shortcuts")).to_be_hidden()
     ana.get_by_text("Sealed luck").tap()
     commitment = ana.locator("#commitment").inner_text()
     assert re.fullmatch("[0-9a-f]{64}", commitment)
