@@ -4,7 +4,7 @@ import sys
 import time
 import traceback
 
-from benchmark import scenarios, targets
+from benchmark import isolation, scenarios, targets
 from benchmark.report import Report
 from benchmark.run import Run
 from benchmark.servers import install_node_packages
@@ -14,6 +14,7 @@ TARGETS = [
     targets.rest_moves,
     targets.processes_apart,
     targets.long_polls,
+    isolation.isolation,
 ]
 OTHERS = [
     scenarios.moves,
