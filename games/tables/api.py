@@ -113,20 +113,21 @@ class TablesView(APIView):
 class MyTablesView(APIView):
     @extend_schema(
         operation_id="list_my_tables",
-        parameters=[PageQuery],
+        parameters=[serializers.MyTablesQuery],
         responses={200: page_of(snapshots.MyTable)},
     )
     def get(self, request: Request) -> Response:
-        """Where the caller is seated: first where it is their turn, then the newest."""
+        """Where the caller is seated, and whose turn it is there. The newest first."""
         user_id = signed_in_user(request).pk
-        urgent = selectors.waiting_for(user_id)
+        query = validated(serializers.MyTablesQuery, request.query_params)
+        urgent = selectors.waiting_for(user_id) if query.get("order") == "turn" else []
         rows = selectors.tables_of(user_id).exclude(code__in=[table.code for table in urgent])
         page = paged(
             request,
             rows.only("state"),
             lambda row: snapshots.my_table(decode_table(row.state), user_id),
         )
-        if not request.query_params.get("cursor"):
+        if "cursor" not in query:
             page.data["results"][:0] = [snapshots.my_table(table, user_id) for table in urgent]
         return page
 

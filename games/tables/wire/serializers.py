@@ -38,6 +38,14 @@ class TablesQuery(PageQuery):
     )
 
 
+class MyTablesQuery(PageQuery):
+    order = serializers.ChoiceField(
+        ["newest", "turn"],
+        required=False,
+        help_text="`turn` puts first the tables where it is the caller's turn, by their deadlines.",
+    )
+
+
 class EventsQuery(serializers.Serializer):
     after = CountField(default=0, help_text="The last version that the caller has.")
 

@@ -13,6 +13,7 @@ import pytest
 from games.realtime import polling
 from games.web.address import Caller
 from games.web.problems import Problem
+from tests.support.nights import Evening
 from tests.support.parts import wait_until
 from tests.support.players import ok, refusal, started
 from tests.support.server import Server
@@ -63,6 +64,17 @@ def test_a_poll_waits_only_while_there_is_nothing_new(server):
     assert is_waiting(later_one)
     ben.do(code, "leave")
     assert answer(later_one)[1]["you"] is None
+
+
+def test_a_night_is_polled_by_its_revision(server):
+    night = Evening(server.member("polled-host", is_staff=True), server.guest).arrive("Ana")
+    revision = night.seen_by("Ana")["revision"]
+    poll = ask(server, f"nights/{night.code}/?after={revision}&wait=25", night.people["Ana"])
+    assert is_waiting(poll)
+    night.act("announce", text="Pizza is here")
+    status, seen = answer(poll)
+    assert (status, seen["you"]["name"]) == (200, "Ana")
+    assert seen["revision"] > revision
 
 
 @pytest.mark.parametrize("query", ["after=x", "after=1&wait=-1", "after=1&wait=nan", "wait=soon"])

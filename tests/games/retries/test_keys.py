@@ -194,7 +194,7 @@ def test_exactly_the_routes_that_answer_with_a_secret_are_listed(db):
                 secret.add(routes.name_of(path))
             takes_a_key = routes.HEADER in [each["name"] for each in post.get("parameters", ())]
             assert takes_a_key == (routes.name_of(path) not in routes.IGNORED)
-    assert secret - {"webhooks/"} == routes.SECRET - {"webhooks/"}
+    assert secret == routes.SECRET
 
 
 def test_repeats_that_arrive_together_are_carried_out_once(server):

@@ -67,12 +67,13 @@ def test_a_real_restart_hands_out_no_new_days(new_server):
     assert timedelta(0) < moved < timedelta(minutes=15)
 
 
-def test_my_tables_begin_with_those_that_wait_for_me(api, monkeypatch):
+def test_my_tables_can_begin_with_those_that_wait_for_me(api, monkeypatch):
     monkeypatch.setattr(rest, "PAGE_SIZE", 1)
     ana, ben = api.guests(2)
     soon, no_clock, later = (started([ana, ben], turn_seconds=s) for s in (HOUR, None, DAY))
     bens_turn, waiting = started([ben, ana]), ana.create()
-    page = ok(ana.get("me/tables/"))
+    assert [row["code"] for row in ok(ana.get("me/tables/"))["results"]] == [waiting]
+    page = ok(ana.get("me/tables/", order="turn"))
     rows = page["results"]
     while page["next"]:
         page = ok(ana.http.get(page["next"]))
