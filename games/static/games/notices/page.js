@@ -52,7 +52,7 @@ function act(work) {
 
 async function turnOn() {
   // Safari asks only straight after a tap.
-  const permission = Notification.requestPermission();
+  const permission = window.Notification?.requestPermission?.();
   await act(async () => {
     if ((await permission) !== "granted") return;
     await subscribe();

@@ -34,11 +34,14 @@ async function pushManager() {
 /** Without `kinds`, the server chooses. */
 export async function subscribe(kinds) {
   const manager = await pushManager();
-  const old = await manager.getSubscription();
+  const old = await manager.getSubscription?.();
   if (old && new Uint8Array(old.options.applicationServerKey).join() !== serverKey.join()) {
-    await old.unsubscribe();
+    await old.unsubscribe?.();
   }
-  const made = await manager.subscribe({ userVisibleOnly: true, applicationServerKey: serverKey });
+  const made = await manager.subscribe?.({
+    userVisibleOnly: true,
+    applicationServerKey: serverKey,
+  });
   const { endpoint, keys } = made.toJSON();
   remember((await request("POST", "me/push/", { endpoint, keys, kinds })).kinds);
   leaveNote("push-renewed", visit());
@@ -47,7 +50,7 @@ export async function subscribe(kinds) {
 export async function unsubscribe() {
   await request("DELETE", "me/push/");
   remember(null);
-  await (await (await pushManager()).getSubscription())?.unsubscribe();
+  await (await (await pushManager()).getSubscription?.())?.unsubscribe?.();
 }
 
 /** Subscriptions lapse, so each visit renews this one: once for each tab, day and language. */
