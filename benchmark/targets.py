@@ -16,7 +16,7 @@ from benchmark.servers import boardgame_io, game_night
 
 REAL_GOAL = 13
 # About as many as a match of four takes.
-MOVES_A_MATCH = 100
+MOVES_A_MATCH = 60
 # Within this many, every seat has had a turn.
 MOVES_A_ROUND = 20
 # What a move stores: the table's state, and a step of the log.

@@ -17,17 +17,21 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from django.conf import settings
 from django.urls import resolve
 
 from config.serving import metrics
 from games.accounts.access import devices
+from games.languages.choosing import speaking
 from games.realtime import background
 from games.tables import absence, services
 from games.tables.commit import cache
+from games.tables.decide.state import TableState
 from games.tables.live import moves
 from games.tables.wire.messages import MoveRequest
 from games.tables.wire.snapshots import TableRendering
 from games.web import address, json, limits, problems
+from games.web.database import is_outage
 from games.web.problems import Problem
 
 PATH = re.compile(r"/api/v1/tables/([0-9A-Z]{6})/moves/")
@@ -48,6 +52,7 @@ class Accepted:
 
     headers: Headers
     route: str
+    language: str
     until: float
 
 
@@ -90,9 +95,11 @@ def _client(scope: Any) -> Client | None:
 
 
 def _note(client: Client, path: str, headers: Headers) -> None:
-    if not any(name.lower() == b"set-cookie" for name, _ in headers):
-        kept = [(name, value) for name, value in headers if name.lower() != b"content-length"]
-        _accepted[client] = Accepted(kept, resolve(path).route, time.monotonic() + KEPT_SECONDS)
+    by_name = {name.lower(): value for name, value in headers}
+    if b"set-cookie" not in by_name:
+        language = by_name.get(b"content-language", b"").decode() or settings.LANGUAGE_CODE
+        route, until = f"/{resolve(path).route}", time.monotonic() + KEPT_SECONDS
+        _accepted[client] = Accepted(list(headers), route, language, until)
         _accepted.move_to_end(client)
         if len(_accepted) > CLIENTS_KEPT:
             _accepted.popitem(last=False)
@@ -106,25 +113,38 @@ async def _answer(scope: Any, code: str, message: Any, accepted: Accepted, send:
     if not (token and move and table) or table.version != move.version:
         return False
     try:
-        if (user_id := await _admit(token)) is None:
-            return False
-        absence.note_request(table, user_id)
-        request = services.move_request(
-            code=code, user_id=user_id, version=move.version, move=move.move, key=move.key
-        )
-        table = (await moves.carry_out(request)).table
-    except Exception:
-        return False  # The ordinary way meets it again, and words or logs it.
-    body = TableRendering(table).for_reader(user_id)
-    length = (b"Content-Length", b"%d" % len(body))
-    await send(
-        {"type": "http.response.start", "status": 200, "headers": [*accepted.headers, length]}
-    )
+        with speaking(accepted.language):
+            body = await _move(token, table, move)
+    except Exception as error:
+        if not (isinstance(error, Problem) and is_outage(error)):
+            return False  # The ordinary way meets it again, and words or logs it.
+        # The move may be stored after all, so a second try could wrongly refuse it.
+        response = error.response()
+        status, body = response.status_code, response.content
+        own = {name.encode(): value.encode() for name, value in response.items()}
+    else:
+        status, own = 200, {}
+    if body is None:
+        return False
+    own[b"Content-Length"] = b"%d" % len(body)
+    usual = [(name, value) for name, value in accepted.headers if name not in own]
+    await send({"type": "http.response.start", "status": status, "headers": [*usual, *own.items()]})
     await send({"type": "http.response.body", "body": body})
     hops = headers.get(b"x-forwarded-for", b"").decode("latin-1")
     origin = address.client_address(scope["client"][0], hops)
-    metrics.count_request(origin, "POST", f"/{accepted.route}", 200, time.perf_counter() - began)
+    metrics.count_request(origin, "POST", accepted.route, status, time.perf_counter() - began)
     return True
+
+
+async def _move(token: str, table: TableState, move: MoveRequest) -> bytes | None:
+    """The mover's snapshot, or None if the ordinary way must judge the token."""
+    if (user_id := await _admit(token)) is None:
+        return None
+    absence.note_request(table, user_id)
+    request = services.move_request(
+        code=table.code, user_id=user_id, version=move.version, move=move.move, key=move.key
+    )
+    return TableRendering((await moves.carry_out(request)).table).for_reader(user_id)
 
 
 def _read_move(message: Any) -> MoveRequest | None:

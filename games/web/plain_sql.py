@@ -1,14 +1,16 @@
-"""Statements for the paths that every match takes, where wording one through the ORM costs several
+"""Statements for the paths that every request or match takes, where wording one through the ORM costs several
 times as much as running it. They send no signals. Everywhere else, use the ORM."""
 
 import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
 
 from games.web.database import batches
+
+M = TypeVar("M", bound=Model)
 
 # SQLite takes 32,766 values in a statement, and no model here has 32 columns.
 ROWS_AT_ONCE = 1_000
@@ -19,6 +21,24 @@ def rows(statement: str, values: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return cursor.fetchall() if cursor.description else []
+
+
+def first_with(model: type[M], related: str, where: str, values: Sequence[Any]) -> M | None:
+    """Like `select_related(related).first()`, for a foreign key that is never null."""
+    link = _field(model, related)
+    other: Any = link.related_model
+    own_columns, other_columns = _columns(model), _columns(other)
+    own_table, other_table = model._meta.db_table, other._meta.db_table
+    names = ", ".join(f'"{c.alias}"."{c.target.column}"' for c in (*own_columns, *other_columns))
+    for row in rows(
+        f'SELECT {names} FROM "{own_table}" JOIN "{other_table}" '
+        f'ON "{other_table}".id = "{own_table}"."{link.column}" WHERE {where} LIMIT 1',
+        values,
+    ):
+        found = _instance(model, row[: len(own_columns)])
+        setattr(found, related, _instance(other, row[len(own_columns) :]))
+        return found
+    return None
 
 
 def insert(
@@ -46,6 +66,29 @@ def update(model: type[Model], where: dict[str, Any], **changes: Any) -> list[in
     finding = " AND ".join(f"{_column(model, name)} = %s" for name in where)
     statement = f'UPDATE "{model._meta.db_table}" SET {setting} WHERE {finding} RETURNING id'
     return [pk for (pk,) in rows(statement, values)]
+
+
+def _instance(model: type[M], stored: Sequence[Any]) -> M:
+    database, values = connections[DEFAULT_DB_ALIAS], []
+    for value, column, converters in zip(stored, _columns(model), _converters(model), strict=True):
+        for convert in converters:
+            value = convert(value, column, database)
+        values.append(value)
+    return model.from_db(DEFAULT_DB_ALIAS, [c.target.attname for c in _columns(model)], values)
+
+
+@functools.cache
+def _columns(model: type[Model]) -> list[Any]:
+    return [field.get_col(model._meta.db_table) for field in model._meta.concrete_fields]
+
+
+@functools.cache
+def _converters(model: type[Model]) -> list[list[Any]]:
+    database = connections[DEFAULT_DB_ALIAS]
+    return [
+        database.ops.get_db_converters(column) + column.get_db_converters(database)
+        for column in _columns(model)
+    ]
 
 
 def _insertion(

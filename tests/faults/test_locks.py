@@ -29,6 +29,10 @@ def test_a_held_table_holds_up_no_other(pair):
     players = [server.guest("Ana"), server.guest("Ben")]
     held, free = started(players), started(players)
     table = players[0].table(held)
+    # A player's second move takes the short way.
+    first = table["to_act"]
+    while (table := ok(roll(players, table)))["to_act"] != first:
+        pass
     with holding(pair, held), ThreadPoolExecutor() as threads:
         waiting = threads.submit(roll, players, table)
         moves = 0
@@ -38,6 +42,7 @@ def test_a_held_table_holds_up_no_other(pair):
                 other = players[0].do(free, "rematch")
             moves += ok(roll(players, other))["version"] - other["version"]
         assert refusal(waiting.result()) == (503, "unavailable")
+        assert waiting.result().headers["Retry-After"]
         assert moves > 2
         probe = ok(server.anonymous().http.get("/readyz"))
         assert (probe["status"], probe["locks"]) == ("degraded", False)

@@ -48,7 +48,7 @@ def bearer_token(authorization: str) -> str | None:
 
 def by_token(token: str) -> Device | None:
     """Raises the problem `banned`."""
-    device = _seen(_live().filter(token_digest=digest(token)))
+    device = _seen("token_digest = %s", digest(token))
     if device is not None:
         bans.require_not_banned(device.user)
     return device
@@ -70,7 +70,7 @@ def owners(tokens: Iterable[str]) -> dict[str, int]:
 def by_session(session: Any) -> Device | None:
     """It may be a banned person's, who must be told why."""
     device_id = session.get(SESSION_FIELD)
-    return _seen(_live().filter(pk=device_id)) if device_id else None
+    return _seen("accounts_device.id = %s", device_id) if device_id else None
 
 
 def by_session_key(key: str) -> Device | None:
@@ -147,8 +147,8 @@ def _loan_is_over(device: Device) -> bool:
     return expired or not device.lent_by.can_host or device.user.can_host
 
 
-def _seen(devices: QuerySet[Device]) -> Device | None:
-    device = devices.select_related("user").first()
+def _seen(which: str, value: str | int) -> Device | None:
+    device = plain_sql.first_with(Device, "user", f"is_active AND {which}", [value])
     if device and _loan_is_over(device):
         return None
     now = timezone.now()
