@@ -25,7 +25,7 @@ from games.nights.wire import my_nights, readings, serializers, snapshots
 from games.nights.wire.shapes import NightConsole, NightMessage, NightRound, NightSummary, NightView
 from games.nights.wire.snapshots import NightRendering
 from games.realtime import polling
-from games.web import address, qr
+from games.web import address, lanes, qr
 from games.web.rest import PageQuery, paged, validated
 from games.web.schema import component, page_of
 
@@ -256,6 +256,7 @@ def export_view(export: Callable[[Night], HttpResponseBase]) -> Any:
             responses={(200, "text/csv"): OpenApiTypes.STR},
         )
         def get(self, request: Request, code: str) -> HttpResponseBase:
+            lanes.FILES.enter()
             return export(find_night(request, code))
 
     return ExportView.as_view()

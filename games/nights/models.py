@@ -234,7 +234,7 @@ class Placement(models.Model):
 
 
 class Reseating(models.Model):
-    """One change of seats or status at a night's table, which raises the night's revision.
+    """A change that no act of the night made, such as a match's end. It raises the revision.
 
     It is a row of its own, since a move must not wait for the lock on the night's.
     """

@@ -99,7 +99,8 @@ def own_place(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @in_store_language
 def poster(request: HttpRequest, code: str) -> HttpResponse:
-    return render(request, "nights/poster.html", invitation(_find(request, code)))
+    found = _find(request, code)
+    return render(request, "nights/poster.html", {**invitation(found), "event": found})
 
 
 @hosts_only

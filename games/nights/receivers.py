@@ -22,7 +22,7 @@ from games.nights.wire import exports
 from games.realtime import runtime
 from games.tables import signals as tables
 from games.tables.commit.sql import Commit
-from games.tables.decide.state import Change
+from games.tables.decide.state import Change, TableState
 from games.web import jobs
 from games.web import signals as web
 
@@ -48,7 +48,8 @@ def _follow_tables(*, commits: list[Commit], **kwargs: Any) -> None:
 
 @receiver(tables.reseated)
 def _raise_revision(*, change: Change, **kwargs: Any) -> None:
-    if night := change.table.night:
+    night = change.table.night
+    if night and _as_shown(change.table) != _as_shown(change.before):
         Reseating.objects.create(night=night)
         tell_followers(night)
 
@@ -73,19 +74,21 @@ def _rename(*, user: User, **kwargs: Any) -> None:
             name = attendee.name if attendee.former_name else user.display_name
             attendance.set_name(night, attendee, name)
     # A night that has ended keeps their name, but shows their avatar of today.
-    ended = _attendances(user).exclude(night__ended_at=None).values_list("night__code", flat=True)
-    Reseating.objects.bulk_create(Reseating(night=code) for code in ended)
+    _show_past_nights_anew(user)
 
 
 @receiver(accounts.erasing)
 def _erase(*, user: User, name: str, **kwargs: Any) -> None:
-    for code in selectors.codes_known_to(user.pk):
+    open_nights = Night.objects.filter(code__in=selectors.codes_known_to(user.pk), ended_at=None)
+    for code in sorted(open_nights.values_list("code", flat=True)):
         with changing(code, even_if_ended=True) as night:
             if attendee := night.attendees.filter(user=user).first():
-                if not night.ended_at:
-                    attendance.depart(night, attendee, "removed")
+                attendance.depart(night, attendee, "removed")
                 attendance.set_name(night, attendee, name)
             sign_ups.drop(night, user.pk)
+    attendance.set_past_names(user, name)
+    SignUp.objects.filter(user=user).delete()
+    _show_past_nights_anew(user)
     _attendances(user).update(family="", former_name="")
     Act.objects.filter(player__user=user).update(note="")
     Adjustment.objects.filter(attendee__user=user).update(reason="")
@@ -155,9 +158,21 @@ def _signed_up(**kwargs: Any) -> QuerySet[Any, Any]:
     return SignUp.objects.values("user_id")
 
 
+def _as_shown(table: TableState) -> object:
+    """All that a night's snapshot takes from a table, but for what changes with its status."""
+    seats = [(s.name, s.user_id, s.holder_id, s.bot_level, s.left, s.stand_in) for s in table.seats]
+    return table.status, seats
+
+
 def _touch(code: str) -> None:
     Night.objects.filter(code=code).update(revision=F("revision") + 1)
     tell_followers(code)
+
+
+def _show_past_nights_anew(user: User) -> None:
+    """A regular has hundreds, so none is locked, and their readers hear at the next heartbeat."""
+    ended = _attendances(user).exclude(night__ended_at=None).values_list("night__code", flat=True)
+    Reseating.objects.bulk_create(Reseating(night=code) for code in ended)
 
 
 def _attendances(user: User) -> QuerySet[Attendee]:

@@ -11,6 +11,7 @@ from games.accounts.models import User
 from games.nights.models import Attendee, Night, SignUp
 from games.series import selectors
 from games.series.models import Series
+from games.web import lanes
 
 MISSED_NIGHTS = 3
 
@@ -43,6 +44,7 @@ class SeriesAttendance(msgspec.Struct):
 
 
 def attendance(series: Series) -> SeriesAttendance:
+    lanes.FILES.enter()
     own = Night.objects.filter(series=series.code, cancelled=False)
     past = own.exclude(pk__in=selectors.upcoming().values("pk"))
     came = _users_by_night(Attendee.objects.filter(night__in=past).values_list("night", "user"))
@@ -50,7 +52,7 @@ def attendance(series: Series) -> SeriesAttendance:
     expected = _users_by_night(booked.values_list("night", "user"))
     rows, played = [], []
     visits: defaultdict[int, list[datetime]] = defaultdict(list)
-    for night in past.order_by("starts_at", "pk"):
+    for night in lanes.paced(past.order_by("starts_at", "pk")):
         here = came[night.pk]
         new, no_shows = len(here - visits.keys()), len(expected[night.pk] - here)
         rows.append(NightAttendance(night.code, night.starts_at, len(here), new, no_shows))

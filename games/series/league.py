@@ -14,7 +14,7 @@ from games.nights import selectors as nights
 from games.nights.models import Adjustment, Attendee, Night
 from games.series import scoring
 from games.series.models import Series
-from games.web import letters
+from games.web import lanes, letters
 from games.web.text import distinct_name
 
 REMEMBERED_NIGHTS = 400
@@ -32,10 +32,11 @@ class League:
 
 
 def league(series: Series) -> League:
+    lanes.STUDY.enter()
     counted = list(_counted_nights(series))
     names = _names(series)
     results = defaultdict(list)
-    for night in counted:
+    for night in lanes.paced(counted):
         found = _remembered(night.code, night.revision) if night.ended_at else _read(night)
         for user_id, result in found:
             if user_id in names:
@@ -68,7 +69,7 @@ def _names(series: Series) -> dict[int, str]:
     names = {}
     # By look, so that a name is held against its namesakes only and not against everyone.
     alike: defaultdict[str, list[str]] = defaultdict(list)
-    for user_id, wanted in people.values_list("pk", "display_name"):
+    for user_id, wanted in lanes.paced(people.values_list("pk", "display_name")):
         looks = letters.looks(wanted)
         names[user_id] = distinct_name(wanted, beside=[n for look in looks for n in alike[look]])
         for look in looks | letters.looks(names[user_id]):

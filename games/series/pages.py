@@ -92,7 +92,8 @@ def league_page(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @in_store_language
 def poster(request: HttpRequest, code: str) -> HttpResponse:
-    return render(request, "series/poster.html", invitation(find_series(request, code)))
+    series = find_series(request, code)
+    return render(request, "series/poster.html", {**invitation(series), "event": series})
 
 
 @hosts_only

@@ -13,7 +13,7 @@ from games.web import jobs
 from games.web import signals as web
 
 SLOTS = {
-    "lobby": "series/slots/lobby.html",
+    "under_games": "series/slots/lobby.html",
     "night": "series/slots/night.html",
     "night_console": "series/slots/console.html",
     "nights": "series/slots/nights.html",

@@ -1,6 +1,7 @@
 """Coming and going, and what hosts do for one person."""
 
 import zlib
+from collections import defaultdict
 from zoneinfo import ZoneInfo
 
 from django.utils import formats, timezone
@@ -236,6 +237,18 @@ def set_name(night: Night, attendee: Attendee, name: str) -> None:
     if attendee.former_name:
         played = Participant.objects.filter(match__night=night.code, user_id=attendee.user_id)
         played.update(name=attendee.name)
+
+
+def set_past_names(user: User, name: str) -> None:
+    """At all their nights that have ended, in three queries. It touches no table and no match."""
+    theirs = list(Attendee.objects.filter(user=user).exclude(night__ended_at=None))
+    alike = Attendee.objects.filter(night__attendees__user=user, name__istartswith=name)
+    taken = defaultdict(list)
+    for night_id, other in alike.exclude(user=user).values_list("night_id", "name"):
+        taken[night_id].append(other)
+    for attendee in theirs:
+        attendee.name = distinct_name(name, beside=taken[attendee.night_id])
+    Attendee.objects.bulk_update(theirs, ["name"])
 
 
 def _attendee_for(night: Night, user: User) -> Attendee:

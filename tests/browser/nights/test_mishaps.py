@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import check_page, check_tv
+from tests.support.browser import check_page, check_tv, screenshot
 from tests.support.night_pages import (
     arrives_at_a_table,
     check_in,
@@ -53,10 +53,13 @@ def test_a_dead_phone_an_absence_a_removal_and_a_final(devices, server, helper):
     expect(host.locator("#next-who")).to_have_text("2 players are here · 1 is away and sits out")
     expect(ana.locator("#you")).to_contain_text("Still there?")
     check_page(ana, "night-away")
+    host.get_by_label("Final table").select_option("3")
+    expect(host.locator("#next-warning")).to_contain_text("Leaders who are away: Ana.")
+    screenshot(host, "night-console-final-warning")
     tap(ana, "I'm back: seat me")
     expect(host.locator("#next-who")).to_have_text("3 players are here")
+    expect(host.locator("#next-warning")).to_be_hidden()
 
-    host.get_by_label("Final table").select_option("3")
     tap(host, "Seat and start")
     final = arrives_at_a_table(ana, first)
     ana.get_by_role("link", name="Final · table 1").click()

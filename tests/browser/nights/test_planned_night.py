@@ -1,13 +1,14 @@
 """A night that is set up ahead: sign-ups, the reader's time, the door and the autopilot."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import check_page, check_small_phones
+from tests.support.browser import check_page, check_small_phones, screenshot
 from tests.support.night_pages import (
     arrives_at_a_table,
-    check_in,
     confirm,
     open_player,
     sign_in_as_helper,
@@ -24,6 +25,10 @@ window.WebSocket = function (url) { return new Real(url.replace("/ws/v1/", "/now
 
 def in_minutes(minutes):
     return (datetime.now(UTC) + timedelta(minutes=minutes)).isoformat()
+
+
+def top_of_board(phone):
+    return phone.locator("#status").evaluate("(status) => status.offsetTop")
 
 
 def test_from_the_waiting_list_to_the_prize(devices, server, helper):
@@ -47,6 +52,10 @@ def test_from_the_waiting_list_to_the_prize(devices, server, helper):
     tap(ana, "Join the waiting list")
     expect(ana.locator("#place")).to_contain_text("number 1 on the waiting list")
     check_page(ana, "night-waiting-list")
+    confirm(ana, "Withdraw")
+    expect(ana.locator("#place")).to_be_hidden()
+    tap(ana, "Join the waiting list")
+    expect(ana.locator("#place")).to_contain_text("number 1 on the waiting list")
     night.act("edit", capacity=3)
     expect(ana.locator("#place")).to_contain_text("A place came free")
     expect(ana.locator("#check-in")).to_be_hidden()
@@ -69,16 +78,20 @@ def test_from_the_waiting_list_to_the_prize(devices, server, helper):
     tap(host, "Add 5 minutes")
     expect(host.locator(".night-countdown")).to_contain_text("Time is called in 19:")
     night.act_on("Kid", "move-seat", holder=night.player("Ana")["player"])
-    expect(ana.get_by_text("Kid plays on your phone")).to_be_visible()
+    expect(ana.locator(".night-note", has_text="Kid plays on your phone")).to_be_visible()
     tap(host, "Announce")
     host.get_by_label("For every phone and the TV").fill("Pizza is <b>here</b>")
     host.get_by_role("dialog").get_by_role("button", name="Announce").click()
     expect(ana.locator(".night-announcement")).to_have_text("Pizza is <b>here</b>")
+    expect(ana.locator("#toasts")).to_contain_text("Pizza is <b>here</b>")
+    check_small_phones(ana, "night-table-news", on_screen=".night-countdown")
+    with_news = top_of_board(ana)
     for _ in range(2):
         ana.locator(".night-note button").first.click()
     ana.reload()
     ana.locator(".night-note button").click()
-    check_small_phones(ana, "night-table-news", on_screen=".night-countdown")
+    expect(ana.locator(".night-note")).to_have_count(0)
+    assert top_of_board(ana) == with_news
     tap(host, "Pause")
     expect(ana.locator(".night-countdown")).to_contain_text("Paused, with 19:")
 
@@ -92,6 +105,9 @@ def test_from_the_waiting_list_to_the_prize(devices, server, helper):
     tap(host, "Take over")
     expect(ana.locator(".night-countdown")).to_be_hidden()
     expect(host.locator("#next")).to_be_visible()
+    screenshot(host, "night-console-taken-over")
+    tap(host, "Hand back to the autopilot")
+    expect(host.locator("#plan")).to_contain_text("The night runs itself")
 
     open_player(host, "Ana")
     tap(host, "Adjust points")
@@ -107,19 +123,33 @@ def test_from_the_waiting_list_to_the_prize(devices, server, helper):
     check_page(ana, "night-prize")
 
 
-def test_a_phone_whose_sockets_are_refused_still_hears_of_the_night(devices, server, helper):
+@pytest.fixture
+def shut_door(staff):
+    """Call it to make newcomers wait for a host."""
+    yield lambda: ok(staff.post("store/", door="approval"))
+    ok(staff.post("store/", door="open"))
+
+
+def test_ana_is_let_in_with_no_sockets_and_gets_her_place_in_a_second_browser(
+    devices, server, helper, shut_door
+):
     devices.allow("WebSocket")
-    night, phone = Evening(helper, server.guest, listed=False), devices.phone()
-    phone.add_init_script(REFUSED_SOCKETS)
-    check_in(phone, night.code, "Ana")
-    night.act("announce", text="Pizza is here")
-    expect(phone.locator(".night-announcement")).to_have_text("Pizza is here")
-    night.act("end")
+    night = Evening(helper, server.guest, listed=False).crowd(11)
+    shut_door()
+    host, first, second = devices.phone(), devices.phone(), devices.phone()
+    first.add_init_script(REFUSED_SOCKETS)
+    first.goto(f"/n/{night.code}/")
+    first.get_by_label("Your name").fill("Ana")
+    tap(first, "Check in")
+    sign_in_as_helper(host, f"/n/{night.code}/console/")
+    expect(host.locator("#door")).to_contain_text("Ana")
+    screenshot(host, "night-console-door")
+    tap(host, "Let in Ana")
+    expect(first.locator("#you")).to_contain_text("Playing as Ana")
+    with first.expect_response(re.compile(r"lean=1&after=\d+&wait=")):
+        night.act("announce", text="Pizza is here")
+    expect(first.locator(".night-announcement")).to_have_text("Pizza is here")
 
-
-def test_ana_in_a_second_browser_gets_her_own_place(devices, server, helper):
-    night = Evening(helper, server.guest, listed=False)
-    first, second = check_in(devices.phone(), night.code, "Ana"), devices.phone()
     second.goto(f"/n/{night.code}/")
     second.get_by_label("Your name").fill("ana")
     tap(second, "Check in")
@@ -131,7 +161,17 @@ def test_ana_in_a_second_browser_gets_her_own_place(devices, server, helper):
     tap(first, "Yes, let it in")
     tap(second, "That's me, sign in")
     expect(second.locator("#you")).to_contain_text("Playing as Ana.")
-    assert list(night.points()) == ["Ana"]
+    assert list(night.points()) == [*night.people, "Ana"]
 
-    night.act("cancel", reason="Snow")
+    # A phone lists the leaders and its own player, until it is asked for everyone.
+    night.act_on("P0", "adjust", points=5, reason="Early")
+    expect(second.locator("#rows tr")).to_have_count(11)
+    screenshot(second, "night-lean")
+    second.get_by_role("link", name="See every table and player").click()
+    expect(second.locator("#rows tr")).to_have_count(12)
+
+    tap(host, "Cancel the night")
+    host.get_by_label("Reason (optional)").fill("Snow")
+    screenshot(host, "night-cancel", full_page=False)
+    host.get_by_role("dialog").get_by_role("button", name="Cancel the night").click()
     expect(second.locator("#podium")).to_have_text("This night is cancelledSnow")

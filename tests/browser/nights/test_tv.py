@@ -95,6 +95,7 @@ def test_the_tv_follows_the_address_and_an_old_one_gets_a_plain_page(devices, se
     expect(old).to_have_url(re.compile(r"\?plain=1$"))
     expect(old.locator(".code")).to_have_text(night.code)
     expect(old.locator("table")).to_have_count(2)
+    expect(old.get_by_role("rowheader").first).to_have_text(re.compile(r"Table\s[15]"))
     screenshot(old, "night-tv-plain")
     assert overflow(old) == (0, 0)
     night.act("end")

@@ -43,7 +43,9 @@ def play_out(code, phones):
     table = call_api(phones["Ana"], f"tables/{code}/")
     while table["status"] == "playing":
         phone = phones[table["seats"][table["to_act"]]["name"]]
-        move = bank_early(call_api(phone, f"tables/{code}/")["you"]["legal_moves"])
+        if not (table["you"] or {}).get("legal_moves"):
+            table = call_api(phone, f"tables/{code}/")
+        move = bank_early(table["you"]["legal_moves"])
         table = call_api(
             phone, f"tables/{code}/moves/", {"version": table["version"], "move": move}
         )
@@ -57,8 +59,8 @@ def test_a_whole_night_of_two_rounds(devices, server, helper):
     expect(tv.get_by_role("img", name="QR code of this night")).to_be_visible()
 
     # The door: two phones, a child without one, and three people with an app of their own.
-    ana = check_in(devices.phone(), code, "Ana", family="Ortiz", look=True)
-    bo = check_in(devices.phone(), code, MARKUP)
+    ana = check_in(quicken(devices.phone()), code, "Ana", family="Ortiz", look=True)
+    bo = check_in(quicken(devices.phone()), code, MARKUP)
     tap(host, "Check in someone with no phone")
     host.get_by_label("Name", exact=True).fill("Kid")
     host.get_by_label("Family name (optional)").fill("ortiz")
@@ -90,7 +92,6 @@ def test_a_whole_night_of_two_rounds(devices, server, helper):
     first = arrives_at_a_table(ana)
     assert arrives_at_a_table(bo) == first
     expect(bo.get_by_role("link", name="Fright Friday · Table")).to_be_visible()
-    quicken(ana)
     expect(tv.locator("#feature-name")).to_contain_text("Table")
 
     late = check_in(devices.phone(), code, "Late")

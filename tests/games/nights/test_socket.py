@@ -118,3 +118,18 @@ def test_a_night_larger_than_a_clients_message_may_be_still_arrives(night):
     with night.host.socket(f"nights/{night.code}/?live=1") as tv:
         assert len(tv.connection.recv(20).encode()) > limits.MESSAGE_BYTES
     night.act("end")
+
+
+def test_a_lean_socket_and_a_long_poll_bring_the_end_of_a_match(night):
+    codes = night.crowd(12).round(table_size=4)
+    ana, path = night.people["P0"], f"nights/{night.code}/"
+    with ana.socket(f"{path}?lean=1") as phone, ThreadPoolExecutor(1) as pool:
+        before = phone.next("night")["night"]
+        assert before == ok(ana.get(path, lean=1))
+        assert ok(ana.get(path, lean=1, after=before["revision"], wait=0.05)) == before
+        poll = pool.submit(ana.get, path, after=before["revision"], wait=25)
+        winner = night.finish(next(code for code in codes if code != before["your_table"]))[0]
+        assert ok(poll.result())["revision"] > before["revision"]
+        after = until(phone, lambda message: message["night"]["standings"][0]["points"])["night"]
+    assert (after["standings"][0]["name"], after["tables"]) == (winner, before["tables"])
+    night.act("end")

@@ -156,5 +156,5 @@ part("end").addEventListener("click", async () => {
 setServerTime(config.now);
 watchDoor(host);
 setInterval(draw, CLOCK_MS);
-watchNight(config.code, read);
+watchNight(config.code, read, { whole: true });
 read();

@@ -1,38 +1,36 @@
 // A night's socket, and the way from it to a player's table.
 
-import { get } from "../js/api.js";
+import { pause } from "../js/api.js";
+import { LongPoll } from "../js/polls.js";
 import { preference, setPreference } from "../js/prefs.js";
 import { LiveSocket, showConnection } from "../js/socket.js";
 
-const POLL_MS = 3000;
+// Each result ends the poll of every phone at the night, so in a crowd each asks less often.
+const REST_MS_PER_PERSON = 10;
 
 /**
  * Calls `onNight(night, live)` now and after every change. `quiet` leaves the banner to others.
- * Where no socket can be opened it asks again and again, and `live` is empty.
+ * Unless `whole`, it has only the reader's table and the leaders. Where sockets are blocked, long
+ * polls bring it, and `live` is empty. `query` is for the socket of a whole night.
  */
-export function watchNight(code, onNight, { query = "", quiet = false } = {}) {
+export function watchNight(code, onNight, { whole = false, query = "", quiet = false } = {}) {
+  const lean = whole ? "" : "?lean=1";
   let polled = null;
-  let asking = false;
-  const socket = new LiveSocket(`/ws/v1/nights/${code}/${query}`, {
-    onMessage: (message) => message.type === "night" && onNight(message.night, message.live),
-    onStatus(status, closeCode) {
-      if (status === "blocked") poll();
-      if (!quiet) showConnection(status === "blocked" ? "live" : status, closeCode);
-    },
-  });
-
-  async function poll() {
-    if (socket.status !== "blocked" || asking) return;
-    asking = true;
-    const night = await get(`nights/${code}/`).catch(() => null);
-    asking = false;
-    if (!night || socket.status === "live" || JSON.stringify(night) === polled) return;
+  async function onAnswer(night) {
+    if (JSON.stringify(night) === polled) return;
     polled = JSON.stringify(night);
     onNight(night, []);
+    await pause(REST_MS_PER_PERSON * Math.max(night.ranked, night.signed_up));
   }
-
-  setInterval(poll, POLL_MS);
-  return socket;
+  return new LiveSocket(`/ws/v1/nights/${code}/${lean || query}`, {
+    onMessage(message) {
+      if (message.type !== "night") return;
+      polled = null;
+      onNight(message.night, message.live);
+    },
+    onStatus: (status, closeCode) => quiet || showConnection(status, closeCode),
+    poll: new LongPoll({ path: `nights/${code}/${lean}`, counter: "revision", onAnswer }),
+  });
 }
 
 export const myTable = (night) => night.tables.find(({ code }) => code === night.your_table);

@@ -34,8 +34,10 @@ function follow(nightCode, tableCode) {
   const link = h("a", { class: "button", href: `/n/${nightCode}/`, hidden: true });
   part("story").before(link);
   const latest = h("div", { class: "stack", hidden: true });
-  part("unseated").after(latest);
-  const drawNews = news(latest);
+  // Nothing goes above the board, which on a small phone has no room to spare.
+  part("board").after(latest);
+  const clockAt = (line) => document.querySelector(".table-title").before(line);
+  const drawNews = news(latest, { clockAt });
   let wasOpen = false;
 
   function draw(night) {

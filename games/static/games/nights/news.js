@@ -2,7 +2,7 @@
 
 import { h, icon } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
-import { announce } from "../js/notify.js";
+import { announce, toast } from "../js/notify.js";
 import { preference, setPreference } from "../js/prefs.js";
 import { countdown, countdownText } from "./countdown.js";
 import { redraw, send } from "./parts.js";
@@ -11,9 +11,15 @@ import { sharedPhones } from "./waiting.js";
 const TICK_MS = 1000;
 const READ = "night-announcement";
 
+const questionText = (asked) =>
+  interpolate(
+    gettext("Another browser wants to play as %(name)s. Does it show %(number)s?"),
+    asked,
+  );
+
 /** `answer(body)` posts to `place-request/`. */
-export function placeQuestion({ id, name, number }, answer) {
-  const text = gettext("Another browser wants to play as %(name)s. Does it show %(number)s?");
+export function placeQuestion(asked, answer) {
+  const { id } = asked;
   const button = (label, allow, tone) => {
     const props = { class: ["button", tone], "data-key": `place-${id}-${allow}` };
     return h("button", { ...props, onclick: () => answer({ request: id, allow }) }, label);
@@ -21,7 +27,7 @@ export function placeQuestion({ id, name, number }, answer) {
   return h(
     "div",
     { class: "notice warn stack" },
-    h("p", {}, interpolate(text, { name, number })),
+    h("p", {}, questionText(asked)),
     h(
       "div",
       { class: "row" },
@@ -31,7 +37,7 @@ export function placeQuestion({ id, name, number }, answer) {
   );
 }
 
-/** A line that can be tapped away, since at a table it takes room from the game. */
+/** A line that can be tapped away. */
 function note(text, tone, dismiss) {
   const props = { class: "button quiet icon-only", "aria-label": gettext("Close") };
   return h(
@@ -42,16 +48,22 @@ function note(text, tone, dismiss) {
   );
 }
 
-/** Takes over `node`, and returns the function that draws a night in it. */
-export function news(node) {
+/**
+ * Takes over `node`, and returns the function that draws a night in it. Where `node` may be out of
+ * sight, `clockAt(line)` puts the countdown elsewhere, and each new note is a toast too.
+ */
+export function news(node, { clockAt = null } = {}) {
   const [notes, clock, dismissed] = [h("div", { class: "stack" }), countdown(), new Set()];
   let latest = null;
-  node.append(notes, clock.node);
+  let told = [];
+  node.append(notes);
+  if (clockAt) clockAt(clock.node);
+  else node.append(clock.node);
 
   function draw(night) {
     if (latest && night.announcement !== latest.announcement) {
       dismissed.delete(night.announcement);
-      announce(night.announcement ?? "");
+      if (!clockAt) announce(night.announcement ?? "");
     }
     // An announcement that was read stays away at the next table too.
     const read = `${night.code} ${night.announcement}`;
@@ -71,9 +83,12 @@ export function news(node) {
       asked && placeQuestion(asked, (body) => send(code, "place-request", body)),
       lines.map(([text, tone]) => note(text, tone, dismiss)),
     ]);
+    const texts = [asked && questionText(asked), ...lines.map(([text]) => text)].filter(Boolean);
+    for (const text of texts) if (clockAt && !told.includes(text)) toast(text, "warn");
+    told = texts;
     clock.show(night);
     notes.hidden = !notes.childElementCount;
-    node.hidden = notes.hidden && !countdownText(night);
+    node.hidden = notes.hidden && (!!clockAt || !countdownText(night));
   }
 
   // A countdown appears by itself once its time is near.

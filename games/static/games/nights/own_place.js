@@ -4,4 +4,6 @@ import { watchNight } from "./feed.js";
 
 const { content: code, dataset } = document.querySelector("meta[name=night]");
 
-watchNight(code, ({ revision }) => revision > Number(dataset.revision) && location.reload());
+const reloadIfNewer = ({ revision }) => revision > Number(dataset.revision) && location.reload();
+
+watchNight(code, reloadIfNewer, { whole: true });

@@ -27,6 +27,7 @@ import { myStanding, situation } from "./waiting.js";
 
 const DOORS_MS = 1000;
 
+const whole = pageData("whole");
 const drawNews = news(part("news"));
 let night = pageData("night");
 let announced = null;
@@ -76,7 +77,7 @@ const adjustmentLines = ({ name, adjustments }) =>
   );
 
 function tableCards() {
-  const mine = myTable(night);
+  const mine = whole ? myTable(night) : night.tables[0];
   return [mine, ...night.tables.filter((table) => table !== mine)]
     .filter(Boolean)
     .map((table) =>
@@ -105,6 +106,7 @@ function draw(latest) {
   part("podium").hidden = !ended;
   part("standings").hidden = !hasResults(night);
   part("seating").hidden = ended || !round;
+  part("everything").hidden = whole || (standings.length === night.ranked && (ended || !round));
   part("leave").hidden = ended || !["present", "away"].includes(you?.status);
   part("round").textContent = round ? roundName(round) : "";
   const mine = [you, myTable(night), status, round?.number ?? night.present, myStanding(night)];
@@ -132,4 +134,4 @@ part("withdraw").addEventListener("click", async () => {
 setServerTime(pageData("now"));
 setInterval(() => drawEntrance(night), DOORS_MS);
 draw(night);
-watchNight(night.code, draw);
+watchNight(night.code, draw, { whole });

@@ -9,6 +9,8 @@ import { serverNow } from "../js/socket.js";
 
 const PODIUM_PLACES = 3;
 const MOST_ON_A_STEP = 3;
+// A lean night lists so many, and the reader.
+const LEADERS = 10;
 
 export const part = (id) => document.getElementById(id);
 
@@ -25,7 +27,7 @@ export function redraw(node, data, build) {
 /** Posts to one of the night's routes. Resolves to the answer, or says why not and gives null. */
 export async function send(code, route, body, complain = (text) => toast(text, "bad")) {
   try {
-    return await post(`nights/${code}/${route}/`, body);
+    return await post(`nights/${code}/${route}/?lean=1`, body);
   } catch (problem) {
     complain(Object.values(problem.errors ?? {})[0]?.[0] ?? problem.message);
     return null;
@@ -151,9 +153,13 @@ export const watchLink = (table) =>
     h("span", { class: "visually-hidden" }, ` ${tableName(table)}`),
   );
 
-function step(rank, rows) {
+/** `isCut` says that the standings may go on with more of this rank. */
+function step(rank, rows, isCut) {
   const shown = rows.slice(0, MOST_ON_A_STEP);
   const count = rows.length - shown.length;
+  const more = isCut
+    ? gettext("and others")
+    : count > 0 && interpolate(gettext("and %(count)s more"), { count });
   return h(
     "li",
     { class: `step step-${rank}` },
@@ -162,7 +168,7 @@ function step(rank, rows) {
       "p",
       { class: ["who", rows.length > 1 && "several"] },
       shown.map(({ name }) => h("bdi", {}, name)),
-      count > 0 && h("span", {}, interpolate(gettext("and %(count)s more"), { count })),
+      more && h("span", {}, more),
     ),
     h("p", { class: "block" }, h("b", {}, ordinal(rank)), " ", pointCount(rows[0].points)),
   );
@@ -193,12 +199,13 @@ export function podium(night) {
           { names: listOf(winners) },
         );
   const ranks = [...new Set(top.map(({ rank }) => rank))];
+  const cutAt = night.ranked > night.standings.length && night.standings[LEADERS - 1].rank;
   return [
     h("h2", { class: "center" }, title),
     h(
       "ol",
       { class: "podium" },
-      ranks.map((rank) => step(rank, at(rank))),
+      ranks.map((rank) => step(rank, at(rank), rank === cutAt)),
     ),
     night.prize && h("p", { class: "center prize" }, icon("trophy"), " ", prizeText(night)),
     top[0].final_place !== null &&

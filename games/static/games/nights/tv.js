@@ -3,7 +3,7 @@
 import { keepAwake } from "../js/awake.js";
 import { fill, h, pageData } from "../js/dom.js";
 import { gettext, interpolate } from "../js/i18n.js";
-import { avatar } from "../js/players.js";
+import { avatar, countTimeAway } from "../js/players.js";
 import { serverNow, setServerTime } from "../js/socket.js";
 import { wireMute } from "../table/controls.js";
 import { countdownText } from "./countdown.js";
@@ -206,6 +206,7 @@ function draw() {
   if (scene === "tables") drawTables();
   if (scene === "arrivals") drawArrivals();
   drawStandings();
+  countTimeAway();
 }
 
 setServerTime(servedAt);
@@ -223,5 +224,5 @@ watchNight(
     [night, live] = [latest, moments];
     draw();
   },
-  { query: "?live=1&spectate=1" },
+  { whole: true, query: "?live=1&spectate=1" },
 );

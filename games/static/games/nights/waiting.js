@@ -73,7 +73,7 @@ export function myStanding(night) {
   if (!row?.played) return null;
   return interpolate(gettext("You are %(rank)s of %(count)s, with %(points)s."), {
     rank: ordinal(row.rank),
-    count: night.standings.length,
+    count: night.ranked,
     points: pointCount(row.points),
   });
 }
