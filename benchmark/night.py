@@ -15,7 +15,6 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmark.run import Run
 from benchmark.servers import game_night
-from tests.support.nights import bank_early
 from tests.support.players import DICE, Player, ok, started
 from tests.support.server import Server
 
@@ -71,7 +70,7 @@ class Evening:
 
     @asynccontextmanager
     async def followed(self, query: str) -> AsyncIterator[None]:
-        """By every phone and one TV. `received` counts the phones' bytes after the first message."""
+        """By every phone and one TV. `received` counts the phones' bytes from now on."""
         url = f"{self.server.url.replace('http', 'ws', 1)}/ws/v1/nights/{self.code}/"
 
         async def listen(socket: ClientConnection, *, counts: bool) -> None:
@@ -95,7 +94,7 @@ class Evening:
 
 @contextmanager
 def other_tables(server: Server) -> Iterator[list[float]]:
-    """People who play on beside the night. Gives the seconds that their moves took, as they come."""
+    """People who play on beside the night. Gives the seconds that each move took."""
     waits: list[float] = []
     done = threading.Event()
 
@@ -108,7 +107,7 @@ def other_tables(server: Server) -> Iterator[list[float]]:
                 players[0].do(code, "rematch")
                 continue
             player = players[table["to_act"]]
-            move = bank_early(player.table(code)["you"]["legal_moves"])
+            move = player.table(code)["you"]["legal_moves"][-1]
             began = time.perf_counter()
             player.do(code, "moves", version=table["version"], move=move)
             waits.append(time.perf_counter() - began)

@@ -67,6 +67,14 @@ def _score(*, change: Change, **kwargs: Any) -> None:
         results.settle(change.table)
 
 
+@receiver(accounts.locking)
+def _lock(*, users: list[User], **kwargs: Any) -> None:
+    """Before their tables are, since every act of a night locks the night first."""
+    known = {code for user in users for code in selectors.codes_known_to(user.pk)}
+    open_nights = Night.objects.filter(code__in=known, ended_at=None).order_by("code")
+    list(open_nights.select_for_update(no_key=True).values_list("pk"))
+
+
 @receiver(accounts.renamed)
 def _rename(*, user: User, **kwargs: Any) -> None:
     for attendee in _attendances(user).filter(Q(night__ended_at=None) | ~Q(former_name="")):

@@ -84,6 +84,7 @@ def test_from_the_waiting_list_to_the_prize(devices, server, helper):
     host.get_by_role("dialog").get_by_role("button", name="Announce").click()
     expect(ana.locator(".night-announcement")).to_have_text("Pizza is <b>here</b>")
     expect(ana.locator("#toasts")).to_contain_text("Pizza is <b>here</b>")
+    expect(ana.locator("#toasts")).to_be_empty()
     check_small_phones(ana, "night-table-news", on_screen=".night-countdown")
     with_news = top_of_board(ana)
     for _ in range(2):
@@ -165,6 +166,7 @@ def test_ana_is_let_in_with_no_sockets_and_gets_her_place_in_a_second_browser(
 
     # A phone lists the leaders and its own player, until it is asked for everyone.
     night.act_on("P0", "adjust", points=5, reason="Early")
+    expect(second.locator("#adjustments")).to_have_text("P0 +5 Early")
     expect(second.locator("#rows tr")).to_have_count(11)
     screenshot(second, "night-lean")
     second.get_by_role("link", name="See every table and player").click()

@@ -106,7 +106,8 @@ function draw(latest) {
   part("podium").hidden = !ended;
   part("standings").hidden = !hasResults(night);
   part("seating").hidden = ended || !round;
-  part("everything").hidden = whole || (standings.length === night.ranked && (ended || !round));
+  const moreRows = hasResults(night) && standings.length < night.ranked;
+  part("everything").hidden = whole || (!moreRows && part("seating").hidden);
   part("leave").hidden = ended || !["present", "away"].includes(you?.status);
   part("round").textContent = round ? roundName(round) : "";
   const mine = [you, myTable(night), status, round?.number ?? night.present, myStanding(night)];
