@@ -4,6 +4,7 @@ import pytest
 
 from config.upkeep import notes
 from games.web import adapters, address
+from tests.config.migrated import migrated
 from tests.support.server import QUICK_PASSWORDS, Server
 
 
@@ -15,7 +16,8 @@ def talkative(tmp_path_factory):
         "GAMENIGHT_METRICS_TOKEN": "metrics" * 5,
         "GAMENIGHT_BACKUPS": "on",
     }
-    with Server(tmp_path_factory.mktemp("talkative"), **settings, **QUICK_PASSWORDS) as server:
+    folder = migrated(tmp_path_factory.mktemp("talkative"))
+    with Server(folder, **settings, **QUICK_PASSWORDS) as server:
         yield server
 
 

@@ -12,6 +12,7 @@ from django.core.management import CommandError, call_command
 
 from config.backups import archive
 from tests.compatibility import DUMP, SETTINGS, store
+from tests.config.migrated import migrated
 from tests.support.players import ok, started
 from tests.support.server import QUICK_PASSWORDS, Server
 
@@ -41,7 +42,7 @@ def keep_playing(players, done):
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
-    server = Server(folder / "data", GAMENIGHT_BACKUPS="on", **OWN_KEY)
+    server = Server(migrated(folder / "data"), GAMENIGHT_BACKUPS="on", **OWN_KEY)
     with server, ThreadPoolExecutor() as threads:
         owner = server.owner(store.PASSWORD)
         kept = store.fill(server, owner)
@@ -103,7 +104,10 @@ def test_from_sqlite_to_postgresql_and_back(shop, real_parts, tmp_path):
     shop.server.process.wait(timeout=30)
     assert "the database was restored" in shop.server.log
     shop.server.manage("backup", tmp_path / "third.gz")
-    assert contents(tmp_path / "third.gz") == contents(shop.backup)
+    third, first = contents(tmp_path / "third.gz"), contents(shop.backup)
+    # Until it noticed the restore, the server went on noting the time at which it last ran.
+    assert len(third.pop("tables.pulse")[1]) >= len(first.pop("tables.pulse")[1])
+    assert third == first
 
 
 def without_line(data, number):

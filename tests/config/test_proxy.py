@@ -14,6 +14,7 @@ import yaml
 
 from config.upkeep import visit
 from config.upkeep.findings import Finding
+from tests.config.migrated import migrated
 from tests.support import parts
 from tests.support.players import Player, ok, started
 from tests.support.server import ROOT, Server
@@ -51,7 +52,9 @@ def site(tmp_path_factory):
         "GAMENIGHT_METRICS_TOKEN": METRICS_TOKEN,
     }
     on_sqlite = {"DATABASE_URL": "", "REDIS_URL": ""}
-    with Server(folder / "data", **environment_of("web1", **variables) | on_sqlite) as server:
+    with Server(
+        migrated(folder / "data"), **environment_of("web1", **variables) | on_sqlite
+    ) as server:
         environment = environment_of("proxy", **variables) | {
             # The first of the two processes is down.
             "GAMENIGHT_PROCESSES": f"127.0.0.1:{parts.free_port()} 127.0.0.1:{server.port}",

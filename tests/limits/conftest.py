@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from games.web import limits
+from tests.config.migrated import migrated
 from tests.limits import one_window
 from tests.support.players import started
 from tests.support.server import Server
@@ -24,7 +25,7 @@ def _one_window(monkeypatch):
 
 @pytest.fixture(scope="session")
 def _capped_process(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("capped"), GAMENIGHT_TRUSTED_PROXIES=1)
+    server = Server(migrated(tmp_path_factory.mktemp("capped")), GAMENIGHT_TRUSTED_PROXIES=1)
     server.command[1:2] = ["-m", one_window.__name__]
     with server:
         server.staff = server.owner()

@@ -1,4 +1,5 @@
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import pytest
@@ -7,7 +8,7 @@ from websockets.frames import Frame, Opcode
 
 from games.tables.wire.messages import NO_SUCH_TABLE, OVER_LIMIT
 from games.web import limits
-from tests.support.players import ok, refusal
+from tests.support.players import Socket, ok, refusal
 
 pytestmark = pytest.mark.xdist_group("capped")
 
@@ -61,8 +62,8 @@ def test_one_socket_too_many_is_refused_however_it_signs_in(capped):
         late = stack.enter_context(capped.anonymous().watch(code))
         late.send(type="auth", token=ana.token)
         assert late.next("error", "snapshot")["code"] == "throttled"
-        for each in held:
-            each.close()
+        with ThreadPoolExecutor(len(held)) as threads:  # Each waits for the server's goodbye.
+            list(threads.map(Socket.close, held))
         while late.next("presence")["seats"]:
             pass
         late.send(type="auth", token=ana.token)

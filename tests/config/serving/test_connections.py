@@ -13,6 +13,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from config.serving import connections
+from tests.config.migrated import migrated
 from tests.support.players import DICE
 from tests.support.server import ROOT, Server
 
@@ -108,7 +109,7 @@ async def full_shop(port, most_sockets):
 def test_a_full_shop_plays_on_while_a_crowd_is_turned_away(tmp_path, limit):
     connections.capacity()  # This process needs more than a thousand files itself.
     folder = tmp_path / "José 🧟"
-    server = Server(folder, PYTHONIOENCODING="cp1252")
+    server = Server(migrated(folder), PYTHONIOENCODING="cp1252")
     server.command[:2], most_sockets = LIMITS[limit]
     with server:
         asyncio.run(full_shop(server.port, most_sockets))

@@ -6,6 +6,7 @@ from django.core.management import CommandError
 from django.db.migrations.loader import MigrationLoader
 
 from config.serving import startup
+from tests.config.migrated import migrated
 from tests.support import parts
 from tests.support.players import ok
 from tests.support.server import Server
@@ -24,7 +25,7 @@ def test_a_second_process_without_redis_is_refused(talkative, program):
 
 
 def test_a_port_in_use_is_refused(talkative, tmp_path):
-    second = Server(tmp_path)
+    second = Server(migrated(tmp_path))
     second.command[-1] = str(talkative.port)
     assert "Address already in use. Try another --port" in second.refusal()
 
