@@ -1,5 +1,8 @@
-"""Statements for the paths that every request or match takes, where wording one through the ORM costs several
-times as much as running it. They send no signals. Everywhere else, use the ORM."""
+"""Statements for the paths that every request or match takes. Everywhere else, use the ORM.
+
+The ORM takes several times longer to word one of these than the database to run it. They send no
+signals.
+"""
 
 import functools
 from collections.abc import Sequence
