@@ -4,7 +4,7 @@ import sys
 import time
 import traceback
 
-from benchmark import isolation, scenarios, targets
+from benchmark import isolation, night, scenarios, targets
 from benchmark.report import Report
 from benchmark.run import Run
 from benchmark.servers import install_node_packages
@@ -15,6 +15,7 @@ TARGETS = [
     targets.processes_apart,
     targets.long_polls,
     isolation.isolation,
+    night.night,
 ]
 OTHERS = [
     scenarios.moves,

@@ -43,7 +43,9 @@ def _work() -> None:
             with lanes.in_the_background():
                 while not ledger.advance():
                     lanes.rest()
-                    time.sleep(REST_SECONDS)
+                    # A batch costs some fifty statements, however few matches it has.
+                    is_full = ledger.backlog() >= ledger.BATCH
+                    time.sleep(REST_SECONDS if is_full else GATHER_SECONDS)
         except Exception as error:
             logger.error("Statistics and ratings are waiting: %s", error)
         finally:
