@@ -34,6 +34,12 @@ from games.web.address import Caller
 # The lobby shows a night from this long before its start until this long after it.
 DOORS_OPEN, FORGOTTEN = timedelta(hours=2), timedelta(hours=12)
 PLACE_REQUEST_LIFETIME = timedelta(minutes=15)
+# Whole accounts would be half the cost of reading a large night.
+_OF_AN_ATTENDEE = [
+    *(field.name for field in Attendee._meta.concrete_fields),
+    "user__avatar",
+    "user__is_staff",
+]
 
 
 class Placed(NamedTuple):
@@ -102,7 +108,7 @@ def evening(night: Night) -> Evening:
     voided = Match.objects.filter(night=night.code, voided=True).values_list("uuid", flat=True)
     return Evening(
         night=night,
-        attendees=list(night.attendees.select_related("user")),
+        attendees=list(night.attendees.select_related("user").only(*_OF_AN_ATTENDEE)),
         rounds=rounds,
         tables=[table for table in tables if table.round_id in rounds and table.code],
         placed=placed,
@@ -153,6 +159,11 @@ def luck(evening: Evening) -> sharing.Luck:
             ]
         )
     return found
+
+
+def sign_ups(night: Night) -> list[SignUp]:
+    shown = ("night", "has_place", "moved_up_at", "missed", "user__display_name")
+    return list(night.sign_ups.select_related("user").only(*shown))
 
 
 def sign_up_of(night: Night, user_id: int | None) -> SignUp | None:

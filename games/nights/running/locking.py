@@ -20,8 +20,9 @@ from games.nights.running import chores
 from games.realtime import runtime
 from games.web.problems import Problem
 
-# Between two transactions of chores. A writer that waits for SQLite looks again this often.
-REST_SECONDS = 0.03
+# A move that waits for SQLite looks again after as long as it has waited, or after this long.
+# So a rest of either length, between two transactions of chores, lets it in.
+REST_SECONDS = 0.1
 
 # One thread does chores at a time, or another would fill its rests.
 _doing_chores = threading.RLock()
@@ -98,11 +99,14 @@ def finish_chores(code: str) -> None:
         while _do_some_chores(code):
             continue
         return
+    took = REST_SECONDS
     while True:
         with _doing_chores:
-            time.sleep(REST_SECONDS)
+            time.sleep(min(took, REST_SECONDS))
+            began = time.monotonic()
             if not _do_some_chores(code):
                 return
+            took = time.monotonic() - began
 
 
 def _do_some_chores(code: str) -> bool:

@@ -55,7 +55,7 @@ class NightRendering:
         self.playing = [code for code, state in self.states.items() if state.status == "playing"]
         self.by_user = {attendee.user_id: attendee for attendee in evening.attendees}
         self.table_of = self._tables_by_user()
-        self._sign_up_rows = list(night.sign_ups.select_related("user"))
+        self._sign_up_rows = selectors.sign_ups(night)
         self.sign_ups = sign_ups(self._sign_up_rows)
         self.missed = {row.user_id for row in self._sign_up_rows if row.missed}
         unanswered = selectors.place_requests(night).filter(allowed_on=None)
