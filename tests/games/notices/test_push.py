@@ -109,6 +109,24 @@ def test_a_start_and_a_turn_reach_those_who_chose_them_and_hold_no_secret(api, r
     assert time.time() < claims["exp"] < time.time() + 24 * 3600
 
 
+def test_each_device_and_channel_is_told_in_its_own_language(api, staff, receiver, send):
+    ana, bo = api.guests(2)
+    english = Phone(receiver).subscribe(bo)
+    ana.http.headers["Accept-Language"] = staff.http.headers["Accept-Language"] = "es-MX"
+    spanish = Phone(receiver).subscribe(ana)
+    channel = {"url": f"{receiver.url}/channel", "events": ["night.began"], "format": "discord"}
+    ok(staff.post("webhooks/", **channel), 201)
+    started([ana, bo])
+    Evening(staff, api.guest).crowd(2).round()
+    send()
+    assert [(each["lang"], each["title"]) for each in spanish.shown + english.shown] == [
+        ("es", "Es tu turno"),
+        ("en", "Your table has started"),
+    ]
+    [message] = receiver.at("/channel")
+    assert json.loads(message.body)["content"].startswith("¡Empezó **Fright Friday**!")
+
+
 def test_a_turn_is_told_once_they_look_away_and_only_while_it_is_theirs(api, receiver, send):
     ana, bo = api.guests(2)
     phone = Phone(receiver).subscribe(bo)
