@@ -67,6 +67,8 @@ def each_record(match: Match) -> Iterator[Record]:
         tables.steps(match.table_id, after=after, through=match.last_version)[:STEPS_AT_ONCE]
     ):
         yield from lanes.paced(batch)
+        if len(batch) < STEPS_AT_ONCE:
+            return
         after = batch[-1].version
 
 

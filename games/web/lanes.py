@@ -26,6 +26,8 @@ T = TypeVar("T")
 SLICE_SECONDS = 0.002
 # How much of a lane's room one address may fill, which leaves some for the rest of the world.
 ADDRESS_SHARE = 0.75
+# And those at one address who are not signed in, which leaves some for those who are.
+CROWD_SHARE = 0.5
 
 
 @dataclass(eq=False)
@@ -65,7 +67,8 @@ class Lane:
         visit.leave_lane()
         origin = address.request_address(visit.request)
         user_id = getattr(getattr(visit.request, "user", None), "pk", None)
-        ticket = self.take_ticket(origin, user_id or (origin, person))
+        is_crowd = user_id is None and person is None
+        ticket = self.take_ticket(origin, user_id or (origin, person), is_crowd=is_crowd)
         visit.lane, visit.ticket = self, ticket
         visit.step_aside()
         connection.close()  # There are far more places to wait than database connections.
@@ -76,13 +79,15 @@ class Lane:
             time.sleep(max(0.0, self._rested_at - time.monotonic()))
             visit.pace = _Pace()
 
-    def take_ticket(self, origin: str, person: Hashable) -> Ticket:
+    def take_ticket(self, origin: str, person: Hashable, *, is_crowd: bool = False) -> Ticket:
+        """All at an address who cannot be told apart are one crowd, and take turns as a person."""
+        most = self.room * CROWD_SHARE if is_crowd else self.each
         with self._lock:
             inside = self._running + self._waiting
             if (
                 len(inside) >= self.room
                 or sum(each.address == origin for each in inside) >= self.room * ADDRESS_SHARE
-                or sum(each.person == person for each in inside) >= self.each
+                or sum(each.person == person for each in inside) >= most
             ):
                 raise self._refusal()
             ticket = Ticket(origin, person)

@@ -199,9 +199,8 @@ def test_pages_make_a_fixed_number_of_queries(people, admin_client):
             found.append(len(queries))
         return found
 
-    first = walkover(people[:2])
-    counts(first)  # Fills Django's caches.
-    few = counts(first)
+    counts(walkover(people[:2]))  # Fills Django's caches.
+    few = counts(walkover(people[:2]))
     many = counts([walkover(people, game) for game in (DICE, CARDS) * 3][-1])
     assert many == few
     assert max(many) <= 14

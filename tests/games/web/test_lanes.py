@@ -195,7 +195,7 @@ def test_a_turn_that_does_not_come_is_refused_and_frees_its_place(get):
 
 def test_downloads_hold_no_request_thread_and_are_bounded(get):
     async def evening():
-        waiting = [get("stream") for _ in range(lanes.DOWNLOADS.each)]
+        waiting = [get("stream") for _ in range(int(lanes.DOWNLOADS.room * lanes.CROWD_SHARE))]
         assert (await get("stream"), await get("light")) == (429, 200)
         state.may_end.set()
         assert set(await asyncio.gather(*waiting)) == {200}
