@@ -22,6 +22,8 @@ class You(Value, frozen=True):
 class Snapshot(Event, frozen=True, tag="rolled"):
     dice: int | str
     luck: float | int | Literal["none"] | None = None
+    square: tuple[int, int] = (0, 0)
+    sale: tuple[int, str] = (0, "")
 
 
 class Clashing(Rules):
@@ -79,6 +81,14 @@ def test_every_reference_leads_somewhere(document):
     """An answer with a game's view, options or events must have a field `game`."""
     assert unions.references(document) - document["components"]["schemas"].keys() == set()
     assert "standings" in document["components"]["schemas"]["NightView"]["properties"]
+
+
+def test_a_tuple_is_a_list_of_fixed_length(document):
+    fields = document["components"]["schemas"]["NightGameSnapshot"]["properties"]
+    square, sale = fields["square"], fields["sale"]
+    assert (square["items"], square["minItems"], square["maxItems"]) == ({"type": "integer"}, 2, 2)
+    assert sale["items"] == {}
+    assert not any("prefixItems" in node for node in unions.nodes(document))
 
 
 @pytest.mark.parametrize("game", [DICE, CARDS, CLASHING])

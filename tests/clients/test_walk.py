@@ -32,6 +32,11 @@ def test_the_walk_leads_to_a_finished_night(server):
     said = done.stdout.splitlines()
     assert {"Weapon: Hold it to stop one zombie.", "Ana is here.", "The night has ended."} < {*said}
     assert sorted(line[3:] for line in said if re.match(r"\d\. ", line)) == ["Ana", "Ben"]
-    table = host.table(said[-1].split()[-1].rstrip("."))
+    assert said[-3:] == [
+        "The push key has 87 characters.",
+        "Subscribed: false",
+        "Tables that wait for Ana: 0",
+    ]
+    table = host.table(said[-4].split()[-1].rstrip("."))
     assert (table["status"], bool(table["night"])) == ("finished", True)
     assert {"Ana", "Ben"} <= {seat["name"] for seat in table["seats"]}

@@ -17,6 +17,7 @@ export function read(message: Schemas["ServerMessage"]): unknown[] {
     // @ts-expect-error
     return [hand, message.events.filter((event) => event.type === "rolled")];
   }
+  if (message.game !== "zombie-dice") return [];
   const scores: number[] | undefined = message.table.view.scores;
   const rerolled = message.events.map((event) => (event.type === "rolled" ? event.rerolled : 0));
   // @ts-expect-error: a field at its default is left out

@@ -63,8 +63,8 @@ class GameSchemas:
         self, game: AnyGame, schemas: Schemas, table_events: list[str], inner: set[str]
     ) -> None:
         self.game, self.schemas, self.inner = game, schemas, inner
-        kinds = (game.options_type, game.view_type, game.private_type)
-        kinds += (*game.move_types, *game.event_types)
+        kinds: list[type] = [game.options_type, game.view_type, game.private_type]
+        kinds += [*game.move_types, *game.event_types]
         self.prefix = "".join(word.title() for word in re.split(r"\W|_", game.slug))
         while (own := describe(kinds, prefix=self.prefix)).keys() & schemas.keys():
             self.prefix += "Game"

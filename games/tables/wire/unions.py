@@ -79,6 +79,10 @@ def mend(document: Any) -> None:
             kinds = {JSON_TYPES.get(type(value)) for value in node["enum"]}
             if len(kinds) == 1 and None not in kinds:
                 node["type"] = kinds.pop()
+        if isinstance(node.get("prefixItems"), list):
+            # Generated clients read a tuple as a list, and TypeScript's then needs a cast.
+            first, *others = node.pop("prefixItems")
+            node["items"] = first if all(other == first for other in others) else {}
         for keyword in ("anyOf", "oneOf"):
             if isinstance(node.get(keyword), list):
                 _mend_union(node, keyword)
