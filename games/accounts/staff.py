@@ -7,6 +7,7 @@ from django.contrib.admin.models import ADDITION
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.accounts import services, signals
 from games.accounts.access import audit, door, links, roles
@@ -21,13 +22,13 @@ BAN_FIELDS = ("banned_at", "banned_until", "ban_reason")
 
 def create_member(*, by: User, username: str, display_name: str = "", email: str = "") -> User:
     user = services.create_member(username=username, display_name=display_name, email=email)
-    log(by, [user], "Added.", flag=ADDITION)
+    log(by, [user], gettext_noop("Added."), flag=ADDITION)
     return user
 
 
 def hand_out_link(*, by: User, user: User, lifetime: timedelta = links.LIFETIME) -> links.Link:
     link = links.issue_link(user=user, by=by, lifetime=lifetime)
-    log(by, [user], "Handed out a sign-in link.")
+    log(by, [user], gettext_noop("Handed out a sign-in link."))
     return link
 
 
@@ -36,7 +37,7 @@ def approve(*, by: User, user: User) -> None:
     if not user.admitted:
         with transaction.atomic():
             door.admit(User.objects.filter(pk=user.pk))
-            log(by, [user], "Let in.")
+            log(by, [user], gettext_noop("Let in."))
         user.admitted = True
 
 
@@ -48,7 +49,7 @@ def set_active(*, by: User, user: User, active: bool) -> None:
         user.save(update_fields=["is_active"])
         if not active:
             bar(user)
-        log(by, [user], "Activated." if active else "Deactivated.")
+        log(by, [user], gettext_noop("Activated.") if active else gettext_noop("Deactivated."))
 
 
 def sign_out(*, by: User, user: User, device_id: int | None = None) -> None:
@@ -58,7 +59,13 @@ def sign_out(*, by: User, user: User, device_id: int | None = None) -> None:
         user.sign_out_everywhere()
     else:
         services.revoke_device(user=user, device_id=device_id)
-    log(by, [user], "Signed out everywhere." if device_id is None else "Signed a device out.")
+    log(
+        by,
+        [user],
+        gettext_noop("Signed out everywhere.")
+        if device_id is None
+        else gettext_noop("Signed a device out."),
+    )
 
 
 @transaction.atomic
@@ -84,7 +91,7 @@ def unban(*, by: User, user: User) -> None:
         user.save(update_fields=BAN_FIELDS)
         if not user.admitted:
             door.announce()
-        log(by, [user], "Lifted the ban.")
+        log(by, [user], gettext_noop("Lifted the ban."))
 
 
 def preview_merge(*, by: User, source: User, target: User) -> merging.MergePreview:
@@ -101,7 +108,7 @@ def merge(*, by: User, source: User, target: User) -> User:
 def export_data(*, by: User, user: User) -> dict[str, Any]:
     roles.require_may_manage(by, user)
     data = personal_data.export(user)
-    log(by, [user], "Exported their data.")
+    log(by, [user], gettext_noop("Exported their data."))
     return data
 
 

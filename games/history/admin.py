@@ -10,7 +10,7 @@ from django.http.response import HttpResponseBase
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_noop, ngettext
 
 from games.accounts import staff
 from games.accounts.access import roles
@@ -291,7 +291,13 @@ class RatingAdmin(FoldedSearch, ReadOnlyAdmin):
         changed = [
             user for user in lanes.spaced(allowed) if services.set_listed(user=user, listed=listed)
         ]
-        staff.log(by, changed, "Back on the leaderboards." if listed else "Off the leaderboards.")
+        staff.log(
+            by,
+            changed,
+            gettext_noop("Back on the leaderboards.")
+            if listed
+            else gettext_noop("Off the leaderboards."),
+        )
         done = ngettext("%(count)d player changed.", "%(count)d players changed.", len(changed))
         self.message_user(request, done % {"count": len(changed)})
         if len(allowed) < len(people):

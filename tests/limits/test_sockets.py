@@ -1,5 +1,4 @@
 import socket
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import pytest
@@ -8,7 +7,8 @@ from websockets.frames import Frame, Opcode
 
 from games.tables.wire.messages import NO_SUCH_TABLE, OVER_LIMIT
 from games.web import limits
-from tests.support.players import Socket, ok, refusal
+from tests.support.parts import wait_until
+from tests.support.players import ok, refusal
 
 pytestmark = pytest.mark.xdist_group("capped")
 
@@ -62,12 +62,13 @@ def test_one_socket_too_many_is_refused_however_it_signs_in(capped):
         late = stack.enter_context(capped.anonymous().watch(code))
         late.send(type="auth", token=ana.token)
         assert late.next("error", "snapshot")["code"] == "throttled"
-        with ThreadPoolExecutor(len(held)) as threads:  # Each waits for the server's goodbye.
-            list(threads.map(Socket.close, held))
-        while late.next("presence")["seats"]:
-            pass
-        late.send(type="auth", token=ana.token)
-        assert late.next("error", "snapshot")["table"]["you"]
+        held[0].close()
+
+        def sign_in():
+            late.send(type="auth", token=ana.token)
+            return late.next("error", "snapshot").get("table")
+
+        assert wait_until(sign_in, what="the closed socket's place")["you"]
 
 
 def test_wrong_codes_on_sockets_count_with_those_on_routes(capped):

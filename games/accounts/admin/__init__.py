@@ -164,6 +164,13 @@ class PersonAdmin(FoldedSearch, StrictAdmin, UserAdmin):
         if user.is_staff and {"is_staff", "is_superuser"} & set(form.changed_data):
             user.sign_out_everywhere()
 
+    def history_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        """The log is stored in English, and read in the reader's language."""
+        response = super().history_view(request, *args, **kwargs)
+        for entry in getattr(response, "context_data", {}).get("action_list", ()):
+            entry.change_message = gettext(entry.change_message)
+        return response
+
     def get_deleted_objects(self, people: Any, request: HttpRequest) -> Any:
         refused = {str(user) for user in people if not self.has_delete_permission(request, user)}
         return [str(user) for user in people], {}, refused, []

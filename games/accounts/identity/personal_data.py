@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.accounts import selectors, services, signals
 from games.accounts.access import audit, devices, door, roles
@@ -51,7 +52,7 @@ def erase(*, by: User, user: User) -> None:
     entries = audit.entries_about(user)
     entries.update(object_repr=user.display_name)
     entries.filter(change_message__startswith=audit.BANNED).update(change_message=audit.BANNED)
-    audit.log(by, [user], "Erased.")
+    audit.log(by, [user], gettext_noop("Erased."))
 
 
 def erase_own(*, request: Any, device: Device, password: str = "") -> None:

@@ -13,7 +13,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import DEFAULT_DB_ALIAS, IntegrityError, connection, connections, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from games.accounts import selectors, signals
 from games.accounts.access import roles
@@ -138,8 +138,8 @@ def _store(rows: list[RosterRow], by: User | None) -> list[int]:
     changes = [(row.display_name, row.email, False, row.user_id) for row in updated]
     entries = []
     if by is not None:
-        entries += _log_entries(by, added, "Added from a roster.", ADDITION)
-        entries += _log_entries(by, updated, "Updated from a roster.", CHANGE)
+        entries += _log_entries(by, added, gettext_noop("Added from a roster."), ADDITION)
+        entries += _log_entries(by, updated, gettext_noop("Updated from a roster."), CHANGE)
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.executemany(UPDATE, changes)
         for statement, values in statements + entries:

@@ -1,7 +1,7 @@
 // Steps, plays and scrubs through a match on its game's own board.
 
 import { fill, h, icon, pageData } from "../js/dom.js";
-import { gettext, interpolate } from "../js/i18n.js";
+import { gettext, interpolate, pgettext } from "../js/i18n.js";
 import { narrator } from "../js/narrator.js";
 import { announce } from "../js/notify.js";
 import { loadBoard, Stage } from "../js/stage.js";
@@ -60,7 +60,7 @@ function run(frames, { module, lines }) {
     part("next").setAttribute("aria-disabled", step === last);
     if (playback) fill(part("play"), icon("pause"), gettext("Pause"));
     else if (step === last) fill(part("play"), icon("again"), gettext("Again"));
-    else fill(part("play"), icon("play"), gettext("Play"));
+    else fill(part("play"), icon("play"), pgettext("start a replay", "Play"));
   }
 
   async function show(wanted, { animate = false } = {}) {
