@@ -21,3 +21,11 @@ class BoundedConnection(psycopg.Connection[Any]):
         )
         link.commit()
         return link
+
+    def wait(self, *args: Any, **kwargs: Any) -> Any:
+        """Every statement and commit passes through here."""
+        try:
+            return super().wait(*args, **kwargs)
+        except psycopg.errors.IdleInTransactionSessionTimeout as error:
+            # To psycopg it is an internal error. To a process that wakes, it is a lost connection.
+            raise psycopg.OperationalError(str(error)) from error

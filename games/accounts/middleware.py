@@ -11,7 +11,14 @@ from games.accounts.models import User
 from games.web.middleware import View, database_errors_as_problems
 
 # What the page about a ban needs, and the ways for someone else to use that browser.
-OPEN_TO_THE_BANNED = ("javascript-catalog", "store-logo", "sign-out", "sign-in", "sign-in-link")
+OPEN_TO_THE_BANNED = (
+    "javascript-catalog",
+    "store-logo",
+    "sign-out",
+    "sign-in",
+    "sign-in-link",
+    "set-language",
+)
 
 
 def require_live_device(get_response: View) -> View:

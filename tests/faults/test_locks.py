@@ -1,9 +1,10 @@
 """A transaction that holds rows and does not go on, as a frozen process's does."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import psycopg
+import pytest
 
 from config.postgresql import BoundedConnection
 from tests.support.parts import wait_until
@@ -68,3 +69,16 @@ def test_the_database_ends_a_transaction_that_stands_still(pair):
     with BoundedConnection.connect(pair.database_url) as link:
         names = "lock_timeout", "idle_in_transaction_session_timeout"
         assert [link.execute(f"SHOW {name}").fetchone()[0] for name in names] == ["5s", "10s"]
+
+
+@pytest.mark.parametrize("go_on", [lambda link: link.execute("SELECT 1"), BoundedConnection.commit])
+def test_a_frozen_transactions_table_is_freed_and_it_wakes_to_an_outage(pair, go_on):
+    server = pair.servers[0]
+    players = [server.guest("Ana"), server.guest("Ben")]
+    table = players[0].table(started(players))
+    with closing(BoundedConnection.connect(pair.database_url)) as frozen:
+        frozen.execute(LOCK, [table["code"]])
+        frozen.execute("SET idle_in_transaction_session_timeout = '200ms'")
+        assert ok(roll(players, table))["version"] == table["version"] + 1
+        with pytest.raises(psycopg.OperationalError):
+            go_on(frozen)
