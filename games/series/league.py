@@ -32,7 +32,7 @@ class League:
 
 
 def league(series: Series) -> League:
-    lanes.STUDY.enter()
+    lanes.MATCHES.enter()
     counted = list(_counted_nights(series))
     names = _names(series)
     results = defaultdict(list)

@@ -139,7 +139,7 @@ def seat_round(
     if round.number > MOST_ROUNDS:
         detail = _("A night has at most %(count)d rounds.") % {"count": MOST_ROUNDS}
         raise Problem("too_many_rounds", detail)
-    keywords = {"number": round.number, "start": start, "by_id": by and by.pk}
+    keywords: dict[str, Any] = {"number": round.number, "start": start, "by_id": by and by.pk}
     if unfinished == "call_time" and selectors.playing_tables(night).exists():
         # The seating depends on results that are still to come. A refusal then would be too late.
         _require_two(night.attendees.filter(status="present").count())

@@ -46,6 +46,9 @@ function sheet(items, most) {
   return { shown: items.slice(index * size, (index + 1) * size), size, index, count };
 }
 
+// All is drawn twice a second, and a TV is slow: text that is the same must not be laid out again.
+const say = (id, text) => redraw(part(id), text, () => text);
+
 const rem = () => Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 /** Chooses the columns in which cells of this size, in em, get the largest letters. */
@@ -108,7 +111,7 @@ function drawTables() {
 function drawArrivals() {
   const here = night.standings.filter(({ status }) => status === "present");
   const { shown, size } = sheet(here, MOST_NAMES);
-  part("count").textContent = here.length ? hereCount(here.length) : gettext("Who will be first?");
+  say("count", here.length ? hereCount(here.length) : gettext("Who will be first?"));
   fit(part("names"), size, { width: 9, height: 2, largest: 2 });
   redraw(part("names"), shown, () =>
     shown.map((row) =>
@@ -122,8 +125,8 @@ function drawStandings() {
   const { shown, index, count } = sheet(night.standings, Math.max(room, 1));
   const finals = night.tables.filter((table) => table.is_final && table.status !== "voided");
   const finalists = finals.flatMap(({ seats }) => seats.map(({ player }) => player));
-  part("sheet").textContent =
-    count > 1 ? interpolate(gettext("%(page)s of %(count)s"), { page: index + 1, count }) : "";
+  const which = interpolate(gettext("%(page)s of %(count)s"), { page: index + 1, count });
+  say("sheet", count > 1 ? which : "");
   redraw(part("rows"), [shown, finalists], () =>
     shown.map(({ player, rank, name, points, final_place }) =>
       h(
@@ -159,8 +162,8 @@ function drawFeature() {
   const drafted = night.round?.status === "draft";
   const chosen = choose(drafted ? [] : playing, seated, performance.now());
   const now = playing.find((each) => each.code === chosen);
-  if (now) part("feature-name").textContent = tableName(now.table);
-  part("stakes").textContent = now?.text ?? "";
+  if (now) say("feature-name", tableName(now.table));
+  say("stakes", now?.text ?? "");
   part("stakes").hidden = !now?.text;
   part("feature").hidden = !feature(chosen, now && boardOf(now.table.game));
   return !part("feature").hidden;
@@ -188,9 +191,10 @@ function draw() {
   const ended = night.status === "ended";
   const seated = !ended && night.tables.length > 0;
   const scene = featured ? "feature" : ended ? "podium" : seated ? "tables" : "arrivals";
-  part("name").textContent = night.name;
-  part("round").textContent = seated ? roundName(night.round) : "";
-  fill(part("progress"), roundLine(ended));
+  say("name", night.name);
+  say("round", seated ? roundName(night.round) : "");
+  const line = roundLine(ended);
+  redraw(part("progress"), line.outerHTML ?? line, () => line);
   for (const each of ["arrivals", "tables", "podium"]) part(each).hidden = each !== scene;
   const notice = night.cancelled ? night.cancel_reason : night.announcement;
   redraw(part("announcement"), notice, () => h("bdi", {}, notice));
