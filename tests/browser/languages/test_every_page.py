@@ -25,7 +25,9 @@ NO_WORDS = re.compile(r"\b[A-Z0-9]+\b|\S+[/@]\S*|\b[0-9a-f]{8,}\b|English|Españ
 READ_ALL = """() => {
     const texts = [document.title];
     for (const element of document.body.querySelectorAll("*")) {
-        if (element.closest("script, style, noscript, code, pre, textarea, #id_time_zone")) continue;
+        if (element.closest("script, style, noscript, code, pre, textarea")) continue;
+        // Places' names, and the icons that Django's admin describes only in English.
+        if (element.closest("#id_time_zone, img[src*='/admin/img/']")) continue;
         texts.push(...[...element.childNodes].filter((n) => n.nodeType === 3).map((n) => n.data));
         for (const name of ["aria-label", "aria-valuetext", "title", "alt", "placeholder"])
             texts.push(element.getAttribute(name) ?? "");
@@ -120,7 +122,8 @@ def furnish(server):
         "tv-night": f"/n/{night}/tv/",
         "tv-league": f"/s/{series}/league/tv/",
     }
-    return owner.cookies, phone, tv
+    # Without the welcome that still waits to be shown, which was worded in English.
+    return {"sessionid": owner.cookies["sessionid"]}, phone, tv
 
 
 def visit(server, page, path, language):
