@@ -119,3 +119,10 @@ def test_each_socket_at_one_table_hears_its_own_language(server):
             speaker.send(type="react", reaction="good_luck")
             heard = [socket.next("reaction")["text"] for socket, _ in readers]
             assert heard == ["¡Suerte!", "Good luck!", "¡Suerte!"]
+
+
+def test_what_describes_a_game_keeps_no_earlier_readers_language(api):
+    reader = api.anonymous()
+    for headers, label in (({}, "Timid"), (SPANISH, "Tímido"), ({}, "Timid")):
+        games = ok(reader.http.get("/api/v1/games/", headers=headers))["results"]
+        assert label in {bot["label"] for game in games for bot in game["bots"]}
