@@ -17,6 +17,7 @@ from twisted.internet import defer
 from config.serving import connections, probes, static_files
 from config.serving.connections import Doing
 from config.serving.websocket import BoundedSocket
+from games.languages import choosing
 from games.realtime import runtime, sockets
 from games.web import limits, problems
 from games.web.middleware import show_problem
@@ -39,6 +40,11 @@ class ReaderGone(OSError):
     """Ends the making of a download that nobody will read."""
 
 
+def _too_much_at_once() -> problems.Problem:
+    detail = _("The server is receiving too much just now. Try again in a moment.")
+    return problems.throttled(detail, retry_after=LINGER_SECONDS)
+
+
 class Bodies:
     """The bodies in memory. Room is made by refusing the unfinished one that is most behind."""
 
@@ -55,9 +61,7 @@ class Bodies:
                 unfinished.remove(request)
             if not unfinished:
                 return
-            detail = _("The server is receiving too much just now. Try again in a moment.")
-            slowest = min(unfinished, key=lambda each: each.link.send_by)
-            slowest.refuse(problems.throttled(detail, retry_after=LINGER_SECONDS))
+            min(unfinished, key=lambda each: each.link.send_by).refuse(_too_much_at_once)
 
     def release(self, request: "BoundedRequest") -> None:
         self._total -= self._sizes.pop(request, 0)
@@ -79,7 +83,7 @@ class BoundedRequest(WebRequest):
         self.limit = limits.body_bytes(self.target)
         self.content = io.BytesIO()
         if length is not None and length > self.limit:
-            self.refuse(problems.too_large(self.limit))
+            self.refuse(partial(problems.too_large, self.limit))
 
     def handleContentChunk(self, data: bytes) -> None:
         self.received += len(data)
@@ -87,7 +91,7 @@ class BoundedRequest(WebRequest):
             return
         self.link.has_sent(len(data))
         if self.received > self.limit:
-            self.refuse(problems.too_large(self.limit))
+            self.refuse(partial(problems.too_large, self.limit))
         else:
             self.content.write(data)
             self.server.bodies.hold(self, len(data))
@@ -105,7 +109,7 @@ class BoundedRequest(WebRequest):
         elif self.take_a_sockets_place():
             self.server.bodies.release(self)
         else:
-            self.refuse(problems.unavailable())
+            self.refuse(problems.unavailable)
             return self.channel.loseConnection()
         return super().process()
 
@@ -133,7 +137,8 @@ class BoundedRequest(WebRequest):
         self.link.begin(Doing.NOTHING)
         super().finish()
 
-    def refuse(self, problem: problems.Problem) -> None:
+    def refuse(self, why: Callable[[], problems.Problem]) -> None:
+        """No middleware has run, so the problem is made here, in the client's language."""
         self.refused = True
         self.server.bodies.release(self)
         self.content = io.BytesIO()
@@ -141,7 +146,9 @@ class BoundedRequest(WebRequest):
         request = HttpRequest()
         request.path = self.target
         wants_page = b"text/html" in (self.getHeader(b"accept") or b"")
-        answer = show_problem(request, problem) if wants_page else problem.response()
+        headers = [(name.lower(), sent[0]) for name, sent in self.requestHeaders.getAllRawHeaders()]
+        with choosing.speaking(choosing.of_socket({"headers": headers})):
+            answer = show_problem(request, why()) if wants_page else why().response()
         answer["Connection"], answer["Content-Length"] = "close", len(answer.content)
         status = f"HTTP/1.1 {answer.status_code} {answer.reason_phrase}\r\n"
         self.transport.write(status.encode() + answer.serialize())

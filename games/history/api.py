@@ -35,17 +35,17 @@ class MatchesView(APIView):
     def get(self, request: Request) -> Response:
         """The caller's matches, newest first. Anyone may ask for those of the `store`."""
         is_own = request.query_params.get("scope") != "store"
-        user = signed_in_user(request) if is_own else request.user
+        user_id = signed_in_user(request).pk if is_own else None
         query = validated(serializers.MatchListQuery, request.query_params)
-        chosen = {"game": query.get("game"), "before": query.get("cursor"), "limit": PAGE_SIZE + 1}
-        if is_own:
-            found = list(selectors.matches_of(user.pk, **chosen))
+        chosen = {"game": query.get("game"), "before": query.get("cursor")}
+        if user_id is None:
+            found = list(selectors.store_matches(AnonymousUser(), **chosen, limit=PAGE_SIZE + 1))
         else:
-            found = list(selectors.store_matches(AnonymousUser(), **chosen))
+            found = list(selectors.matches_of(user_id, **chosen, limit=PAGE_SIZE + 1))
         page = found[:PAGE_SIZE]
         services.settle(page)
         more = next_page(request, "cursor", page[-1].pk) if len(found) > PAGE_SIZE else None
-        return listing([snapshots.match_info(match, user) for match in page], more)
+        return listing([snapshots.match_info(match, request.user) for match in page], more)
 
 
 class MatchView(APIView):

@@ -136,7 +136,7 @@ def _store(rows: list[RosterRow], by: User | None) -> list[int]:
     # On SQLite every move waits for this transaction, so its statements are all built before it.
     statements = list(lanes.paced(_inserts(added)))
     changes = [(row.display_name, row.email, False, row.user_id) for row in updated]
-    entries = []
+    entries: list[Statement] = []
     if by is not None:
         entries += _log_entries(by, added, gettext_noop("Added from a roster."), ADDITION)
         entries += _log_entries(by, updated, gettext_noop("Updated from a roster."), CHANGE)
