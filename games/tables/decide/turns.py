@@ -7,7 +7,7 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from games.engine import Move, codec
-from games.tables.decide import events
+from games.tables.decide import events, outcomes
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import Action, StandInReason, TableState
 from games.web.problems import Problem
@@ -144,6 +144,7 @@ def call_time(draft: Draft) -> None:
     table = draft.table
     if table.status == "playing":
         draft.action = Action("call_time")
+        draft.set(rated=table.rated and outcomes.anyone_moved(table.seat_parts))
         ranks = table.game.standing(table.play) or [1] * len(table.seats)
         draft.finish(tuple(ranks), called_time=True)
 

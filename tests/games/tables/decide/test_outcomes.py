@@ -128,6 +128,16 @@ def test_leaving_before_everyone_had_two_turns_is_unrated(api, turns, rated):
     assert selectors.get_table(code).rated == rated
 
 
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_match_that_time_ends_before_anyone_moved_is_unrated(api, moved):
+    players = api.guests(2)
+    code = started(players)
+    if moved:
+        players[0].move(code)
+    table = interventions.call_time(code=code)
+    assert ok(players[0].get(f"matches/{table.match_id}/"))["rated"] == moved
+
+
 def test_a_match_in_which_one_person_saw_two_hands_is_unrated(api):
     ana, ben, helper = api.guests(3)
     code = started([ana, ben], CARDS)
