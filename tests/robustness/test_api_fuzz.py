@@ -39,6 +39,14 @@ def generated(operation, mode, amount):
     return cases
 
 
+def _would_wait(seconds):
+    """A long poll that is taken at its word would only make the test sleep."""
+    try:
+        return float(seconds) > 0.05
+    except (TypeError, ValueError):
+        return False
+
+
 class Fuzzer:
     def __init__(self, world, http):
         self.world, self.http = world, http
@@ -121,6 +129,8 @@ class Fuzzer:
         body = case.body if isinstance(case.body, dict) else {}
         if name == "merge_people" and self._is_ours(body.get("source")):
             return  # That account would be gone for the rest of the run.
+        if _would_wait((case.query or {}).get("wait")):
+            case.query["wait"] = 0.05
         for person in self._callers(name):
             if name == "revoke_device" and not self.statuses[name]:
                 case.path_parameters = {
