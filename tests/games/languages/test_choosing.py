@@ -49,10 +49,10 @@ def test_the_switch_overrules_the_browser_and_leads_back(client, db):
 def test_the_scripts_catalogue_is_kept_by_the_browser_until_it_changes(client, db):
     (address,) = re.findall(r'src="(/jsi18n/[^"]+)"', client.get("/?lang=es").text)
     script = client.get(address.replace("&amp;", "&"))
-    assert "Riesgo de caer" in script.text
+    assert "En el cubilete" in script.text
     assert "immutable" in script["Cache-Control"]
     assert "Cache-Control" not in client.get("/jsi18n/?lang=es&v=older")
-    assert "Riesgo de caer" not in client.get("/jsi18n/").text
+    assert "En el cubilete" not in client.get("/jsi18n/").text
 
 
 def test_tvs_and_posters_follow_the_store(api, client):
