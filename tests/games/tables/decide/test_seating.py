@@ -39,7 +39,7 @@ def test_a_new_table_is_public_with_the_most_seats_and_no_clock(api, game, most)
         ({"max_players": 1}, "max_players"),
         ({"max_players": 13}, "max_players"),
         ({"turn_seconds": 4}, "turn_seconds"),
-        ({"turn_seconds": 601}, "turn_seconds"),
+        ({"turn_seconds": 259_201}, "turn_seconds"),
         ({"visibility": "secret"}, "visibility"),
     ],
 )
