@@ -45,6 +45,13 @@ def renew(request: Request, user: User) -> Renewal:
     return Renewal(None, Person.of(user))
 
 
+def require_device_not_banned(request: Request) -> None:
+    """A ban sticks to an app by its token, as it does to a browser by its cookie."""
+    bans.require_browser_not_banned(request)
+    if token := devices.bearer_token(request.META.get("HTTP_AUTHORIZATION", "")):
+        devices.by_token(token)
+
+
 class SignInView(APIView):
     # A dead token that a client still sends must not stop it from getting a new one.
     authentication_classes = []
@@ -58,7 +65,7 @@ class GuestView(SignInView):
     def post(self, request: Request) -> Response:
         """Signs in with nothing but a name."""
         body = validated(GuestSerializer, request.data)
-        bans.require_browser_not_banned(request)
+        require_device_not_banned(request)
         with transaction.atomic():
             user = services.create_guest(**body, address=address.request_address(request))
             return Response(sign_in(request, user), status=201)
@@ -83,7 +90,7 @@ class RegisterView(SignInView):
     def post(self, request: Request) -> Response:
         """Makes an account if the store allows it. A guest uses `me/membership/` instead."""
         body = validated(RegistrationSerializer, request.data)
-        bans.require_browser_not_banned(request)
+        require_device_not_banned(request)
         user = services.register(**body, address=address.request_address(request))
         return Response(sign_in(request, user), status=201)
 

@@ -38,9 +38,9 @@ def furnish(world):
 
 API = routes(
     "/api/v1/",
-    ("POST auth/guest/", even_banned(201), NAME),
+    ("POST auth/guest/", anyone(201), NAME),
     ("POST auth/login/", even_banned(200), LOGIN),
-    ("POST auth/register/", even_banned(201), NEW_LOGIN),
+    ("POST auth/register/", anyone(201), NEW_LOGIN),
     ("POST auth/link/", even_banned(200), {"token": "{link}"}),
     ("POST auth/logout/", signed_in(204)),
     ("GET me/", signed_in()),

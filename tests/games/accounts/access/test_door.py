@@ -86,10 +86,12 @@ def test_a_ban_refuses_requests_and_sign_ins_with_its_reason_until_it_ends(api, 
     assert ok(staff.post(f"{route}/ban/", reason="Threw dice", days=2))["ban"]["until"]
     answers = [
         ana.get("me/"),
+        ana.post("auth/guest/", display_name="Bo"),
+        ana.post("auth/register/", username="bo", password=LOGIN["password"]),
         api.anonymous().post("auth/login/", **LOGIN),
         api.anonymous().post("auth/link/", token=link),
     ]
-    assert [refusal(answer) for answer in answers] == [BANNED] * 3
+    assert [refusal(answer) for answer in answers] == [BANNED] * 5
     assert all("Threw dice" in answer.json()["detail"] for answer in answers)
     ok(api.anonymous().post("auth/login/", username="ana", password="a wrong guess"), 401)
     device = Device.objects.get(user=ana.user["id"]).pk
