@@ -125,4 +125,4 @@ def test_what_describes_a_game_keeps_no_earlier_readers_language(api):
     reader = api.anonymous()
     for headers, label in (({}, "Timid"), (SPANISH, "Tímido"), ({}, "Timid")):
         games = ok(reader.http.get("/api/v1/games/", headers=headers))["results"]
-        assert label in {bot["label"] for game in games for bot in game["bots"]}
+        assert label in {bot["label"] for game in games for bot in game["bot_levels"]}
