@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from games.engine import registry
 from games.web import codes, limits
@@ -15,23 +16,25 @@ class TableQuerySet(models.QuerySet["Table"]):
 class Table(models.Model):
     """`state` is the table. The other columns repeat parts of it, so that queries can find it."""
 
-    code = models.CharField(max_length=codes.LENGTH, unique=True)
-    game = models.CharField(max_length=64)
-    status = models.CharField(max_length=8)
-    public = models.BooleanField()
-    night = models.CharField(max_length=codes.LENGTH, blank=True)
+    code = models.CharField(_("code"), max_length=codes.LENGTH, unique=True)
+    game = models.CharField(_("game"), max_length=64)
+    status = models.CharField(_("status"), max_length=8)
+    public = models.BooleanField(_("public"))
+    night = models.CharField(_("night"), max_length=codes.LENGTH, blank=True)
     version = models.PositiveIntegerField()
     # A TableState as JSON, with the seed and hidden cards: never show it. It is text because
     # nothing queries into it, and jsonb would be parsed on every move.
     state = models.TextField(editable=False)
     due_at = models.DateTimeField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
     # When a player's socket was last known to be open.
     seen_at = models.DateTimeField(default=timezone.now)
 
     objects = TableQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("table")
+        verbose_name_plural = _("tables")
         indexes = [
             models.Index(
                 fields=["due_at"], name="table_due", condition=models.Q(due_at__isnull=False)
