@@ -24,10 +24,11 @@ from config.serving import metrics
 from games.accounts.access import devices
 from games.languages.choosing import speaking
 from games.realtime import background
-from games.tables import absence, services
+from games.tables import services
 from games.tables.commit import cache
 from games.tables.decide.state import TableState
 from games.tables.live import moves
+from games.tables.players import absence
 from games.tables.wire.messages import MoveRequest
 from games.tables.wire.snapshots import TableRendering
 from games.web import address, json, limits, problems

@@ -14,7 +14,8 @@ from django.utils.translation import gettext as _
 from config.backups import automatic
 from config.serving import proxy
 from config.upkeep import network, notes
-from games.web import adapters, address
+from games.web import address
+from games.web.address import adapters
 
 LOW_DISK_BYTES = 500_000_000
 A_MINUTE, OVERDUE = timedelta(minutes=1), timedelta(days=2)

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from config.upkeep import notes
 from config.upkeep.local_name import Announcer, NameFailed
-from games.web import adapters, address
+from games.web import address
+from games.web.address import adapters
 
 logger = logging.getLogger(__name__)
 

@@ -15,7 +15,8 @@ from django.views.decorators.http import require_GET, require_POST
 
 from config.backups import automatic
 from config.upkeep import findings, network, notes
-from games.web import adapters, address, problems
+from games.web import address, problems
+from games.web.address import adapters
 from games.web.limits import Rate
 
 BACKUPS_ASKED = Rate("backups", 10, 10 * 60)

@@ -15,7 +15,7 @@ from games.history.stats import worker
 from games.tables.commit.sql import Commit
 from games.tables.decide import events, outcomes
 from games.tables.decide.state import Change, TableState
-from games.web import plain_sql
+from games.web.database import plain_sql
 
 COUNTS_AS: dict[outcomes.Outcome | None, str] = {
     "won": Participant.Outcome.WIN,

@@ -14,8 +14,8 @@ from games.nights import selectors as nights
 from games.nights.models import Adjustment, Attendee, Night
 from games.series import scoring
 from games.series.models import Series
-from games.web import lanes, letters
-from games.web.text import distinct_name
+from games.web import lanes
+from games.web.text import distinct_name, letters
 
 REMEMBERED_NIGHTS = 400
 

@@ -17,9 +17,10 @@ from rest_framework.views import APIView
 from games.accounts.access.authentication import signed_in_user
 from games.engine import registry
 from games.realtime import polling
-from games.tables import absence, advice, blocks, selectors, services
+from games.tables import advice, selectors, services
 from games.tables.decide.state import TableState, decode_table
 from games.tables.live import presence, rooms, talk
+from games.tables.players import absence, blocks
 from games.tables.wire import catalogue, serializers, snapshots
 from games.tables.wire.snapshots import Snapshot, TableRendering
 from games.web import address, lanes, problems

@@ -5,11 +5,12 @@ Inside a transaction these commit together with it, and players hear of them onl
 
 from collections.abc import Iterable
 
-from games.tables import absence, selectors
+from games.tables import selectors
 from games.tables.decide import claims, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState
 from games.tables.models import Table
+from games.tables.players import absence
 from games.tables.services import change
 from games.web.text import clean_name
 

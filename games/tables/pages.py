@@ -23,7 +23,7 @@ from games.accounts.models import User
 from games.engine import codec, registry
 from games.engine.game import AnyGame
 from games.languages.choosing import in_store_language
-from games.tables import absence, blocks, selectors, services, signals
+from games.tables import selectors, services, signals
 from games.tables.decide import seating
 from games.tables.decide.state import TableState
 from games.tables.live import talk
@@ -35,6 +35,7 @@ from games.tables.page_forms import (
     describe_clock,
     describe_options,
 )
+from games.tables.players import absence, blocks
 from games.tables.wire import snapshots
 from games.web import address, codes, limits, problems, qr
 from games.web.middleware import DOOR_PAGES

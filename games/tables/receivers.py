@@ -11,11 +11,12 @@ from games.accounts import signals as accounts
 from games.accounts.models import User
 from games.realtime import background, runtime
 from games.realtime import signals as realtime
-from games.tables import blocks, limits, persons, scheduler, selectors, signals
+from games.tables import limits, scheduler, selectors, signals
 from games.tables.commit import writer
 from games.tables.commit.sql import Commit
 from games.tables.live import delivery, presence, rooms
 from games.tables.models import ChatLine, Place
+from games.tables.players import blocks, persons
 from games.web import jobs
 
 

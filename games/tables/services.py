@@ -15,7 +15,7 @@ from games.accounts.models import User
 from games.engine import new_seed, registry
 from games.engine.game import AnyGame
 from games.store.names import allowed_name
-from games.tables import absence, blocks, selectors
+from games.tables import selectors
 from games.tables.commit import changes, writer
 from games.tables.commit.changes import Request
 from games.tables.decide import arranging, claims, events, seating, turns
@@ -23,6 +23,7 @@ from games.tables.decide.draft import Draft
 from games.tables.decide.state import Seat, TableState, Visibility
 from games.tables.limits import count_kilobytes, require_storage
 from games.tables.models import Place, QuickQueue, Table
+from games.tables.players import absence, blocks
 from games.web import codes, limits, problems
 from games.web.problems import Problem
 

@@ -9,8 +9,9 @@ from urllib.parse import unquote
 
 from django.utils.translation import gettext as _
 
-from games.web import letters, limits, problems, rude_words
+from games.web import limits, problems
 from games.web.address import Caller
+from games.web.text import letters, rude_words
 
 T = TypeVar("T")
 

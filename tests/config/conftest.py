@@ -3,7 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from config.upkeep import notes
-from games.web import adapters, address
+from games.web import address
+from games.web.address import adapters
 from tests.config.migrated import migrated
 from tests.support.server import QUICK_PASSWORDS, Server
 

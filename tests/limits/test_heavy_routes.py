@@ -17,8 +17,9 @@ from games.accounts.models import User
 from games.history import selectors
 from games.history.models import Match
 from games.store import logos
-from games.tables import interventions, persons
+from games.tables import interventions
 from games.tables.models import Place, Table
+from games.tables.players import persons
 from games.web import lanes
 from tests.support.players import ok, started
 

@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts.access import bans
 from games.accounts.models import LOAN, Device, User, banned
-from games.web import plain_sql
+from games.web.database import plain_sql
 from games.web.problems import Problem
 from games.web.text import CONTROL
 

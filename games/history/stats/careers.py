@@ -9,7 +9,7 @@ from games.accounts.models import User
 from games.engine import codec
 from games.history.models import Career, Match, Participant, installed_game
 from games.tables.commit import sql
-from games.web import plain_sql
+from games.web.database import plain_sql
 
 logger = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from django.db.models import F
 
 from games.history.models import Ledger, Match, Participant
 from games.history.stats import careers, ratings
-from games.web import plain_sql
+from games.web.database import plain_sql
 
 BATCH = 50
 

@@ -12,7 +12,7 @@ from games.accounts.models import User
 from games.history.models import Match, Participant, Rating, RatingLine
 from games.history.stats import safeguards, witnesses
 from games.history.stats.seasons import ALL_TIME, Calendar
-from games.web import plain_sql
+from games.web.database import plain_sql
 
 MODEL = PlackettLuce()
 STARTING_POINTS = 1000

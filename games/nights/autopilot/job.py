@@ -12,9 +12,10 @@ from games.accounts.models import User
 from games.nights import selectors, signals
 from games.nights.autopilot import steps
 from games.nights.models import Night, Round, RoundTable
-from games.tables import absence, interventions
+from games.tables import interventions
 from games.tables import selectors as table_selectors
 from games.tables.models import Table
+from games.tables.players import absence
 from games.web import jobs
 from games.web.database import is_outage
 

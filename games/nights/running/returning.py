@@ -14,8 +14,9 @@ from games.nights import selectors
 from games.nights.models import Night, PlaceRequest
 from games.nights.running import audit
 from games.nights.running.locking import changing, locked, publish
-from games.web import letters, limits, problems
+from games.web import limits, problems
 from games.web.problems import Problem
+from games.web.text import letters
 
 PLACE_REQUESTS_PER_ADDRESS = limits.Rate("place-requests", 100, 10 * 60)
 

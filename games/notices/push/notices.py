@@ -14,8 +14,7 @@ from games.nights.models import Attendee, Night, SignUp
 from games.notices.models import Delivery, Kind, Notice, Subscription
 from games.notices.push import news, subscribers
 from games.tables.decide.state import Change
-from games.web import plain_sql
-from games.web.database import is_outage
+from games.web.database import is_outage, plain_sql
 
 logger = logging.getLogger(__name__)
 

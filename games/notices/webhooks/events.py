@@ -17,7 +17,8 @@ from games.nights import selectors as nights
 from games.nights.models import Night
 from games.notices.models import Delivery, Event, Webhook
 from games.tables.decide.state import TableState
-from games.web import address, plain_sql
+from games.web import address
+from games.web.database import plain_sql
 
 LIFETIME = timedelta(days=1)
 # A change of any other field is the host's own business.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from games.web import letters, rude_words
+from games.web.text import letters, rude_words
 
 LONGEST_PHRASE = 6
 # From this length on, a rude word is no accident inside another.

@@ -5,8 +5,7 @@ import re
 from games.store.names.rudeness import WordFilter, word_filter
 from games.store.names.stand_ins import friendly_name
 from games.store.selectors import current_store
-from games.web import letters
-from games.web.text import clean_name
+from games.web.text import clean_name, letters
 
 MASK = "•••"
 

@@ -18,7 +18,8 @@ from games.tables.decide import turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import Change, TableState, decode_table
 from games.tables.models import ChatLine, Place, Step, Table
-from games.web import plain_sql, problems
+from games.web import problems
+from games.web.database import plain_sql
 
 
 @dataclass(slots=True)

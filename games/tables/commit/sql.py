@@ -13,8 +13,7 @@ from django.db.backends.utils import CursorWrapper
 
 from games.tables.commit.records import Events, Record
 from games.tables.decide.state import Change
-from games.web import plain_sql
-from games.web.database import be_impatient
+from games.web.database import be_impatient, plain_sql
 
 INSERT_STEPS = 'INSERT INTO tables_step (table_id, version, "at", user_id, "key", record)'
 

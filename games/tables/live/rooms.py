@@ -11,11 +11,12 @@ from django.utils import timezone
 
 from games.realtime import background, bus
 from games.realtime.messages import as_text
-from games.tables import absence, selectors
+from games.tables import selectors
 from games.tables.commit import cache
 from games.tables.commit.records import Record
 from games.tables.decide.state import TableState
 from games.tables.live import presence
+from games.tables.players import absence
 from games.tables.wire import messages
 from games.tables.wire.snapshots import TableRendering
 

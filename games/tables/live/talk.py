@@ -14,11 +14,11 @@ from games.engine import registry
 from games.engine.game import AnyGame
 from games.store.names import masked
 from games.store.selectors import current_store
-from games.tables import blocks
 from games.tables.decide.state import TableState
 from games.tables.limits import CHAT_LINES_KEPT
 from games.tables.live import delivery
 from games.tables.models import ChatLine
+from games.tables.players import blocks
 from games.tables.wire.messages import ChatMessage, ReactionMessage
 from games.web import limits, problems
 from games.web.address import Caller

@@ -7,11 +7,11 @@ import msgspec
 from django.utils import timezone
 
 from games.engine import commitment
-from games.tables import absence
 from games.tables.decide import seating
 from games.tables.decide.claims import Claim
 from games.tables.decide.outcomes import Finish, Outcome
 from games.tables.decide.state import NoticeKind, StandInReason, Status, TableState, Visibility
+from games.tables.players import absence
 from games.web import address
 from games.web.schema import reference
 

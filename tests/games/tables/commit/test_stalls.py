@@ -5,7 +5,8 @@ from django.db import transaction
 
 from games.tables.commit import writer
 from games.tables.commit.changes import Request
-from games.web import database, plain_sql
+from games.web import database
+from games.web.database import plain_sql
 from tests.support.parts import ON_POSTGRES, wait_until
 
 

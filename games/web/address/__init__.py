@@ -8,8 +8,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
-from games.web import adapters
-from games.web.adapters import VIRTUAL_ADAPTERS as VIRTUAL_ADAPTERS
+from games.web.address import adapters
+from games.web.address.adapters import VIRTUAL_ADAPTERS as VIRTUAL_ADAPTERS
 
 LOOPBACK = "127.0.0.1"
 # How soon a new address from the router is noticed.

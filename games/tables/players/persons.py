@@ -15,11 +15,12 @@ from msgspec.structs import replace
 
 from games.accounts.models import User
 from games.engine import registry
-from games.tables import blocks, interventions, selectors, services
+from games.tables import interventions, selectors, services
 from games.tables.decide import seating
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState, decode_shell
 from games.tables.models import ChatLine, Table
+from games.tables.players import blocks
 from games.web import lanes
 from games.web.text import clean_name
 

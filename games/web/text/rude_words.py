@@ -6,7 +6,7 @@ import re
 from importlib.metadata import distribution
 from pathlib import Path
 
-from games.web import letters
+from games.web.text import letters
 
 # What the lists lack.
 _ADDED = """

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from games.web import letters, limits
+from games.web import limits
+from games.web.text import letters
 
 # Controls and lone surrogates, and the marks that would reverse the text around a name.
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
