@@ -25,13 +25,15 @@ COLUMN, BASELINE, TALLEST_BAR = 28, 140, 120
 @register.inclusion_tag("office/home/tonight.html")
 def tonight_card() -> dict[str, Any]:
     """Today's nights, and any that still runs. Without one, the next."""
-    now = timezone.localtime(timezone=ZoneInfo(current_store().time_zone))
+    zone = current_store().time_zone
+    now = timezone.localtime(timezone=ZoneInfo(zone))
     midnight = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
     coming = Night.objects.filter(ended_at=None, starts_at__gt=now - FORGOTTEN).order_by(
         "starts_at"
     )
     today = list(coming.filter(starts_at__lt=midnight)[:NIGHTS_SHOWN])
     return {
+        "zone_unchosen": zone == "UTC",
         "today": bool(today),
         "nights": [
             {

@@ -9,6 +9,7 @@ from games.accounts.models import User
 from games.history.models import Match
 from games.nights import services as nights
 from games.office import players
+from games.store.models import Store
 from tests.games.history.matches import walkover
 
 
@@ -39,6 +40,12 @@ def test_the_home_shows_tonight_or_else_the_next_night(clerk, clerk_client):
     running = nights.create_night(by=clerk, name="Running", listed=False)
     page = clerk_client.get("/admin/").text
     assert (f"/n/{running.code}/console/" in page, "no game night today" in page) == (True, False)
+
+
+def test_the_home_asks_for_a_time_zone_until_there_is_one(clerk_client):
+    assert "Choose a time zone" in clerk_client.get("/admin/").text
+    Store.objects.update_or_create(defaults={"time_zone": "Europe/Madrid"})
+    assert "Choose a time zone" not in clerk_client.get("/admin/").text
 
 
 def test_the_home_costs_the_same_however_many_wait_or_have_played(people, clerk_client):
