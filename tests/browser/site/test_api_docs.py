@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import become_guest, check_page
@@ -12,7 +11,6 @@ def try_out(page, tag, operation):
     return block
 
 
-@pytest.mark.extra
 def test_the_reference_works_offline_and_is_accessible(devices):
     """`devices` fails on a CSP violation, and on a request to another host."""
     page = devices.phone()
