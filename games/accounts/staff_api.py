@@ -23,7 +23,7 @@ from games.accounts.roster import encodings, importing, reading
 from games.accounts.roster.errors import RosterError
 from games.web import lanes, problems
 from games.web.rest import CountField, PageQuery, TextField, listing, paged, validated
-from games.web.schema import component, page_of
+from games.web.schema import component, conflict, page_of
 
 
 class Ban(msgspec.Struct):
@@ -214,7 +214,7 @@ class MergeView(StaffView, PersonChangeView):
     @extend_schema(
         operation_id="preview_merge",
         parameters=[MergeSerializer],
-        responses={200: component(merging.MergePreview)},
+        responses={200: component(merging.MergePreview), **conflict()},
     )
     def get(self, request: Request, user_id: int) -> Response:
         """What a merge would move. It changes nothing. Staff only."""

@@ -1,4 +1,3 @@
-from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser
@@ -15,13 +14,13 @@ from games.accounts.access.roles import IsStaff
 from games.history import selectors, services, verification
 from games.history.stats import leaderboards, profiles
 from games.history.wire import exports, serializers, snapshots
-from games.web import lanes, problems
+from games.web import lanes
 from games.web.rest import PAGE_SIZE, listing, next_page, validated
-from games.web.schema import component, page_of
+from games.web.schema import component, conflict, page_of
 
 FRAMES_PER_PAGE = 250
 # 409 `not_finished`, which these routes answer with while the match is played.
-NOT_FINISHED: dict[Any, Any] = {(409, problems.CONTENT_TYPE): component(problems.ProblemDetails)}
+NOT_FINISHED = conflict()
 
 
 class MatchesView(APIView):

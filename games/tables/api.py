@@ -25,7 +25,7 @@ from games.tables.wire import catalogue, serializers, snapshots
 from games.tables.wire.snapshots import Snapshot, TableRendering
 from games.web import address, lanes, problems
 from games.web.rest import PageQuery, listing, next_page, paged, validated
-from games.web.schema import component, page_of
+from games.web.schema import component, conflict, page_of
 
 STEPS_PER_PAGE = 500
 STEPS_WITHOUT_LANE = 100
@@ -227,10 +227,7 @@ class EventsView(APIView):
 class HintView(APIView):
     @extend_schema(
         operation_id="get_hint",
-        responses={
-            200: component(advice.Advice),
-            (409, problems.CONTENT_TYPE): component(problems.ProblemDetails),
-        },
+        responses={200: component(advice.Advice), **conflict()},
     )
     def get(self, request: Request, code: str) -> Response:
         """Advice for the caller's turn, at a practice table."""

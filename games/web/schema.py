@@ -38,6 +38,11 @@ def page_of(item: type[msgspec.Struct] | str, *, of_game: bool = False) -> dict[
     return reference(f"{item}Page")
 
 
+def conflict() -> dict[Any, Any]:
+    """For the `responses` of a GET that can be refused with 409, as any other method can."""
+    return {(409, problems.CONTENT_TYPE): component(problems.ProblemDetails)}
+
+
 def describe(types: Iterable[Any], *, prefix: str = "") -> dict[str, dict[str, Any]]:
     """Components for these types and all that they contain."""
     _, found = msgspec.json.schema_components(types, ref_template=f"{REFERENCE}{prefix}{{name}}")

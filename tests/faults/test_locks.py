@@ -82,3 +82,18 @@ def test_a_frozen_transactions_table_is_freed_and_it_wakes_to_an_outage(pair, go
         assert ok(roll(players, table))["version"] == table["version"] + 1
         with pytest.raises(psycopg.OperationalError):
             go_on(frozen)
+
+
+TAKING_TIME = """
+from django.db import transaction
+from games.web.database import plain_sql, take_time
+def ask(): print(plain_sql.rows("SHOW idle_in_transaction_session_timeout")[0][0])
+with transaction.atomic():
+    take_time()
+    ask()
+ask()
+"""
+
+
+def test_only_a_transaction_that_asks_for_it_may_stand_still(pair):
+    assert pair.servers[0].shell(TAKING_TIME).split() == ["0", "10s"]

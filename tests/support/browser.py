@@ -16,6 +16,8 @@ from playwright.sync_api import expect, sync_playwright
 
 # Chromium sends this name to loopback, but unlike 127.0.0.1 it is not a secure context.
 SHOP_HOST = "shop.test"
+# What a browser logs while its link is down: the page asks /healthz whether only sockets fail.
+LINK_IS_DOWN = r"WebSocket connection to|net::ERR_\w+ at \S+/healthz"
 PATIENCE_MS = 15_000
 JSON = {"Content-Type": "application/json"}
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]

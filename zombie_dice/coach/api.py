@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.web import address, lanes, limits, problems
-from games.web.schema import component
+from games.web import address, lanes, limits
+from games.web.schema import component, conflict
 from zombie_dice.coach import selectors
 from zombie_dice.coach.analysis import DiceAnalysis, DiceAnalysisRequest, analyse
 from zombie_dice.coach.review import DiceReview
@@ -58,10 +58,7 @@ class ReviewView(APIView):
 
     @extend_schema(
         operation_id="review_dice_match",
-        responses={
-            200: component(DiceReview),
-            (409, problems.CONTENT_TYPE): component(problems.ProblemDetails),
-        },
+        responses={200: component(DiceReview), **conflict()},
     )
     def get(self, request: Request, match_id: UUID) -> Response:
         """What each decision of a Zombie Dice match cost, and what each roll brought."""

@@ -3,6 +3,7 @@ import time
 from playwright.sync_api import expect
 
 from tests.support.browser import (
+    LINK_IS_DOWN,
     call_api,
     check_page,
     open_table,
@@ -22,7 +23,7 @@ def start_against(rival, page, **settings):
 
 
 def test_a_move_made_on_a_dead_link_arrives_once(devices, server, wifi):
-    devices.allow("WebSocket connection to")
+    devices.allow(LINK_IS_DOWN)
     phone, rival = devices.phone(base_url=wifi.url), server.guest("Rex")
     phone.clock.install()
     quicken(phone)
@@ -69,7 +70,10 @@ def test_two_tabs_agree_and_closing_one_leaves_the_player_present(devices, serve
     with rival.watch(code) as socket:
         socket.next("presence")
         first.close()
-        assert socket.next("presence")["seats"] == [0, 1]
+        # Presence is told only when it changes, so a spectator comes.
+        with server.anonymous().watch(code):
+            told = socket.next("presence")
+        assert (told["seats"], told["spectators"]) == ([0, 1], 1)
     rival.do(code, "leave")
     expect(second.get_by_role("heading", name="You win!")).to_be_visible()
 
@@ -94,7 +98,7 @@ def test_the_countdown_is_right_on_a_phone_whose_clock_is_five_minutes_off(devic
 
 
 def test_a_tv_and_a_phone_outlive_a_restart_and_learn_what_the_staff_did(devices, new_server):
-    devices.allow("WebSocket connection to")
+    devices.allow(LINK_IS_DOWN)
     server = new_server()
     phone, tv = quicken(devices.phone(base_url=server.url)), devices.tv(base_url=server.url)
     rival = server.guest("Rex")

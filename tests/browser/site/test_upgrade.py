@@ -5,6 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 from tests.support.browser import (
+    LINK_IS_DOWN,
     SHOP_HOST,
     call_api,
     check_page,
@@ -13,6 +14,7 @@ from tests.support.browser import (
     screenshot,
     wait_for_table,
 )
+from tests.support.parts import wait_until
 from tests.support.players import DICE
 from tests.support.server import ROOT
 
@@ -24,9 +26,10 @@ NEW_LINES = {
 ASK_THE_WORKER = """() => new Promise((resolve) => {
     const workers = navigator.serviceWorker;
     workers.onmessage = ({ data }) => resolve(data);
-    setInterval(() => workers.controller.postMessage(""), 100);
-    setTimeout(resolve, 30_000);
+    workers.controller.postMessage("");
+    setTimeout(resolve, 500);
 })"""
+A_WORKER_WAITS = "async () => Boolean((await navigator.serviceWorker.ready).waiting)"
 
 
 def next_release(folder):
@@ -39,8 +42,16 @@ def next_release(folder):
     return folder
 
 
+def answer_of_worker(page, inspector):
+    """A new worker waits for the old one to fall idle, which none does under a debugger."""
+    if page.evaluate(A_WORKER_WAITS):
+        inspector.send("ServiceWorker.enable")
+        inspector.send("ServiceWorker.stopAllWorkers")
+    return page.evaluate(ASK_THE_WORKER)
+
+
 def test_every_screen_outlives_an_upgrade_and_no_script_is_stale(devices, new_server, tmp_path):
-    devices.allow("WebSocket connection to|ERR_CONNECTION_REFUSED|ERR_FAILED")
+    devices.allow(f"{LINK_IS_DOWN}|ERR_CONNECTION_REFUSED|ERR_FAILED")
     server = new_server()
     plain_http = server.url.replace("127.0.0.1", SHOP_HOST)
     installed = devices.phone(base_url=server.url, service_workers="allow")
@@ -83,7 +94,7 @@ def test_every_screen_outlives_an_upgrade_and_no_script_is_stale(devices, new_se
     expect(player.locator("#toasts .bad")).to_have_count(0)
     expect(installed.locator("html")).to_have_attribute("data-release", "next")
     assert installed.url.endswith("/rules/")
-    assert installed.evaluate(ASK_THE_WORKER) == "next"
+    assert wait_until(lambda: answer_of_worker(installed, inspector)) == "next"
     assert installed.evaluate("caches.keys()") == []
     owner.do(code, "leave")
     expect(tv.get_by_role("heading", name="Result")).to_be_visible()

@@ -2,6 +2,7 @@ import io
 import re
 import secrets
 import socket
+import sys
 
 import pytest
 import segno
@@ -141,8 +142,9 @@ def test_a_name_that_fails_gives_way_to_the_address(computer, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs Linux, for a second loopback address.")
 def test_a_name_is_looked_up_on_loopback_and_cannot_be_taken_twice():
-    name, first = f"shop-{secrets.token_hex(4)}", Announcer()
+    name, first, second = f"shop-{secrets.token_hex(4)}", Announcer(), Announcer()
     try:
         first.announce(name, "127.0.0.1", 8000)
         with zeroconf.Zeroconf(interfaces=["127.0.0.1"]) as phone:
@@ -150,9 +152,11 @@ def test_a_name_is_looked_up_on_loopback_and_cannot_be_taken_twice():
             assert found.request(phone, 20_000)
         assert found.parsed_addresses() == ["127.0.0.1"]
         with pytest.raises(NameFailed, match="Another computer"):
-            Announcer().announce(name, "127.0.0.1", 8001)
+            # The objection is sent to the asker's address, so it needs one of its own.
+            second.announce(name, "127.0.0.2", 8000)
     finally:
         first.stop()
+        second.stop()
 
 
 def test_the_greeting_shows_the_other_addresses_and_the_owners_link_as_a_code(computer, db):
