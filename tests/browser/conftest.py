@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from tests.support.browser import Chromium, Devices, NoBrowser, Wifi
+from tests.support.browser import LINK_IS_DOWN, Chromium, Devices, NoBrowser, Wifi
 
 
 @pytest.hookimpl(wrapper=True)
@@ -33,6 +33,7 @@ def devices(chromium, server):
 
 
 @pytest.fixture
-def wifi(server):
+def wifi(server, devices):
+    devices.allow(LINK_IS_DOWN)
     with contextlib.closing(Wifi(server.url)) as link:
         yield link

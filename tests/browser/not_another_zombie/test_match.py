@@ -9,7 +9,6 @@ from not_another_zombie.game import GAME
 from not_another_zombie.state import Discard, Draw, Play
 from tests.not_another_zombie.scene import new_match
 from tests.support.browser import (
-    LINK_IS_DOWN,
     become_guest,
     call_api,
     check_page,
@@ -55,7 +54,6 @@ def test_a_whole_match(devices, server, wifi):
     for page in (ana, cy, tv):
         quicken(page)
     bo.clock.install()
-    devices.allow(LINK_IS_DOWN)
     code = open_table(ana, CARDS, "Ana")
     for page, name in ((bo, "Bo"), (cy, MARKUP)):
         become_guest(page, name)

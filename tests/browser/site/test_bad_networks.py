@@ -23,7 +23,6 @@ def start_against(rival, page, **settings):
 
 
 def test_a_move_made_on_a_dead_link_arrives_once(devices, server, wifi):
-    devices.allow(LINK_IS_DOWN)
     phone, rival = devices.phone(base_url=wifi.url), server.guest("Rex")
     phone.clock.install()
     quicken(phone)
@@ -136,7 +135,6 @@ def test_a_tv_and_a_phone_outlive_a_restart_and_learn_what_the_staff_did(devices
 
 
 def test_a_whole_match_through_a_proxy_that_refuses_sockets(devices, server, wifi):
-    devices.allow("WebSocket connection to")
     wifi.refuses_upgrade = True
     phone, rival = devices.phone(base_url=wifi.url), server.guest("Rex")
     phone.clock.install()

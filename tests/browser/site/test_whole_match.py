@@ -5,7 +5,6 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import (
-    LINK_IS_DOWN,
     call_api,
     check_page,
     check_tv,
@@ -37,7 +36,6 @@ def log_of(page):
 
 
 def test_a_whole_match(devices, wifi):
-    devices.allow(LINK_IS_DOWN)
     ana = quicken(devices.phone(reduced_motion="no-preference"))
     ben = devices.phone(base_url=wifi.url)
     tv = quicken(devices.tv())
