@@ -137,9 +137,11 @@ def _on_sqlite(run: Run, rows: list[str], elsewhere: Executor, seconds: float) -
         server.stop()
         filled = json.loads(server.shell(_FILL))
         shop = Shop(server.start(), elsewhere)
-        scene = Scene(server.port, seconds, owner, shop.regular.token, **filled)
+        scene = Scene(server.port, seconds, owner, "", **filled)
         quiet = _quiet(shop, scene, rows, "Nobody")
         for name, visitor in ROWS.items():
+            # A new guest, or one row's visitor would have used up the next one's limits.
+            scene.guest = server.guest("Visitor").token
             _judge(run, rows, name, shop.watch(visitor, scene), quiet)
             if visitor in RESTART_AFTER:
                 server.kill()

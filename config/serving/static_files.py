@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.staticfiles.finders import AppDirectoriesFinder
 from filelock import FileLock
-from servestatic import ServeStaticASGI
+from servestatic import ServeStaticASGI, utils
 from servestatic.compress import Compressor
 
 TEXT_SUFFIXES = {".css", ".js", ".svg", ".json"}
@@ -18,9 +18,12 @@ FILES_AT_ONCE = 8
 # An ASGI extension, by which `serve` asks for that. Other servers make `send` wait for the
 # reader, who could then keep a turn for ever.
 IN_TURNS = "gamenight.files_in_turns"
+# Each block costs the event loop a trip to a thread, and ServeStatic's own are 8 KB.
+BLOCK_BYTES = 256 * 1024
 
 
 def with_static_files(app: Any) -> Any:
+    utils.ASGI_BLOCK_SIZE = BLOCK_BYTES
     # Always revalidated, so that no browser mixes modules of two releases.
     server = ServeStaticASGI(app, max_age=0, autorefresh=settings.DEBUG)
     for name, storage in AppDirectoriesFinder().storages.items():

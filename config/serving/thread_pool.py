@@ -51,8 +51,8 @@ class PooledHandler(ASGIHandler):
     async def _run(self, scope: Any, body: IO[bytes], send: Any) -> HttpResponseBase | None:
         loop = asyncio.get_running_loop()
         # An empty context, so that no request inherits another's language or time zone.
-        answer = partial(self._answer, scope, body, send, loop)
-        return await loop.run_in_executor(self._threads, contextvars.Context().run, answer)
+        answer = partial(contextvars.Context().run, self._answer, scope, body, send, loop)
+        return await asyncio.wrap_future(self._threads.submit(scope["path"], answer))
 
     async def _after_waiting(
         self, parked: polling.Parked, scope: Any, send: Any

@@ -111,15 +111,21 @@ def verify(record: MatchRecord, *, seen_commitment: str = "") -> Verification:
 def verify_stored(match: Match, *, seen_commitment: str = "") -> Verification:
     """As `verify`, but each match is played again only once. Raises `not_finished`."""
     selectors.require_over(match)
-    lanes.MATCHES.enter()
     head = _without_steps(match)
-    checks = _stored_play(match, msgspec.json.encode(head), get_language())
+    checks = _checked_play(match, msgspec.json.encode(head), get_language())
     return _verdict(head, checks, seen_commitment)
 
 
 @lru_cache(maxsize=VERIFICATIONS_KEPT)
-def _stored_play(match: Match, head: bytes, language: str | None) -> list[Check]:
-    """The other arguments only tell the answers apart."""
+def _checked_play(match: Match, head: bytes, language: str | None) -> list[Check]:
+    """A known answer needs no lane. The other arguments only tell the answers apart."""
+    lanes.MATCHES.enter()
+    return _checked_in_turn(match, head, language)
+
+
+@lru_cache(maxsize=lanes.MATCHES.room)
+def _checked_in_turn(match: Match, head: bytes, language: str | None) -> list[Check]:
+    """Whoever was ahead in the lane may have asked for the same."""
     return _check_play(record_of(match))
 
 

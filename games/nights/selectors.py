@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -232,12 +232,15 @@ def playing_tables(night: Night) -> QuerySet[RoundTable]:
 def tonight(user_id: int | None) -> list[Night]:
     """What the lobby shows this person. Each has `attending`."""
     now = timezone.now()
-    mine = Attendee.objects.filter(night=OuterRef("pk"), user_id=user_id or 0)
-    nights = Night.objects.annotate(attending=Exists(mine.filter(status__in=Attendee.STAYING)))
+    nights = Night.objects.filter(ended_at=None, starts_at__gt=now - FORGOTTEN)
     due = Q(starts_at__lt=now + DOORS_OPEN) | Q(doors_open_at__lte=now)
-    signed_up = Exists(SignUp.objects.filter(night=OuterRef("pk"), user_id=user_id or 0))
-    return list(
-        nights.filter(ended_at=None, starts_at__gt=now - FORGOTTEN)
-        .filter(Q(attending=True) | due & (Q(listed=True) | signed_up))
-        .order_by("starts_at")[:3]
-    )
+    if user_id is None:
+        shown = nights.annotate(attending=Value(False)).filter(due, listed=True)
+    else:
+        mine = {"night": OuterRef("pk"), "user_id": user_id}
+        attending = Exists(Attendee.objects.filter(**mine, status__in=Attendee.STAYING))
+        signed_up = Exists(SignUp.objects.filter(**mine))
+        shown = nights.annotate(attending=attending).filter(
+            Q(attending=True) | due & (Q(listed=True) | signed_up)
+        )
+    return list(shown.order_by("starts_at")[:3])

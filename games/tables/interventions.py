@@ -3,9 +3,10 @@
 Inside a transaction these commit together with it, and players hear of them only then.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from games.tables import selectors
+from games.tables.commit import changes
 from games.tables.decide import claims, seating, turns
 from games.tables.decide.draft import Draft
 from games.tables.decide.state import TableState
@@ -19,6 +20,12 @@ def lock_tables(codes: Iterable[str]) -> None:
     """An act on several tables begins with this, so that two acts never wait for each other."""
     rows = Table.objects.filter(code__in=list(codes)).order_by("code")
     list(rows.select_for_update(no_key=True).values_list("pk"))
+
+
+def change_each(codes: Iterable[str], decide: Callable[[Draft], None]) -> None:
+    """Inside a transaction: the same decision at several tables, whose moves wait meanwhile."""
+    rows = Table.objects.filter(code__in=list(codes)).order_by("code")
+    changes.carry_out_at_each(selectors.states(rows.select_for_update(no_key=True)), decide)
 
 
 def start(*, code: str, first_seat: int | None = None) -> TableState:

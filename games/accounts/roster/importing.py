@@ -33,12 +33,15 @@ OUTCOMES = {
 }
 ATTEMPTS = 2
 PLANNED_AT_ONCE = 200
-# Older SQLite takes 999 values in a statement.
-BATCH = 900
+# SQLite takes 32,766 values in a statement.
+BATCH = 2_000
+OWN_COLUMNS = ("username", "username_key", "display_name", "email", "password", "avatar")
 # For a large roster, Django's bulk methods take seconds, and would take them in the transaction.
-UPDATE = (
-    "UPDATE accounts_user SET display_name = %s, email = %s, self_registered = %s WHERE id = %s"
-)
+UPDATE = """
+    UPDATE accounts_user
+    SET display_name = new.column2, email = new.column3, self_registered = FALSE
+    FROM {new} WHERE accounts_user.id = new.column1
+"""
 LOG = """
     INSERT INTO django_admin_log
         (action_time, user_id, content_type_id, action_flag, change_message, object_id, object_repr)
@@ -134,14 +137,12 @@ def _store(rows: list[RosterRow], by: User | None) -> list[int]:
     added = [row for row in rows if row.outcome == "added"]
     updated = [row for row in rows if row.outcome == "updated"]
     # On SQLite every move waits for this transaction, so its statements are all built before it.
-    statements = list(lanes.paced(_inserts(added)))
-    changes = [(row.display_name, row.email, False, row.user_id) for row in updated]
+    statements = [*_updates(updated), *_inserts(added)]
     entries: list[Statement] = []
     if by is not None:
         entries += _log_entries(by, added, gettext_noop("Added from a roster."), ADDITION)
         entries += _log_entries(by, updated, gettext_noop("Updated from a roster."), CHANGE)
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.executemany(UPDATE, changes)
         for statement, values in statements + entries:
             cursor.execute(statement, values)
     for some in lanes.paced(batches(added, BATCH)):
@@ -154,18 +155,32 @@ def _store(rows: list[RosterRow], by: User | None) -> list[int]:
 
 
 def _inserts(added: list[RosterRow]) -> Iterator[Statement]:
-    fields = [field for field in User._meta.concrete_fields if not field.primary_key]
-    columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
-    marks = f"({', '.join(['%s'] * len(fields))})"
-    for some in batches(map(_new_user, added), BATCH // len(fields)):
-        statement = f"INSERT INTO accounts_user ({columns}) VALUES {', '.join([marks] * len(some))}"
-        database = connections[DEFAULT_DB_ALIAS]
-        values = [
-            field.get_db_prep_save(field.pre_save(user, True), database)
-            for user in some
-            for field in fields
-        ]
-        yield statement, values
+    """What all new accounts share is given once, which makes the statement far shorter."""
+    fields = User._meta.concrete_fields
+    shared = [f for f in fields if not f.primary_key and f.name not in OWN_COLUMNS]
+    blank, database = User(), connections[DEFAULT_DB_ALIAS]
+    defaults = [field.get_db_prep_save(field.pre_save(blank, True), database) for field in shared]
+    columns = [*OWN_COLUMNS, *(str(field.column) for field in shared)]
+    for some in batches(lanes.paced(map(_new_user, added)), BATCH):
+        new, values = _listed([[getattr(user, name) for name in OWN_COLUMNS] for user in some])
+        statement = (
+            f"INSERT INTO accounts_user ({', '.join(map(connection.ops.quote_name, columns))}) "
+            f"SELECT new.*{', %s' * len(shared)} FROM {new}"
+        )
+        yield statement, defaults + values
+
+
+def _updates(updated: list[RosterRow]) -> Iterator[Statement]:
+    for some in batches(updated, BATCH):
+        new, values = _listed([[row.user_id, row.display_name, row.email] for row in some])
+        yield UPDATE.format(new=new), values
+
+
+def _listed(rows: list[list[Any]]) -> Statement:
+    """As a table named `new`. Both databases call its columns `column1` and so on."""
+    marks = f"({', '.join(['%s'] * len(rows[0]))})"
+    table = f"(VALUES {', '.join([marks] * len(rows))}) AS new"
+    return table, [value for row in rows for value in row]
 
 
 def _new_user(row: RosterRow) -> User:

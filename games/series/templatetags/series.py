@@ -3,8 +3,8 @@ from typing import Any
 from django import template
 from django.utils import timezone
 
-from games.nights import selectors as nights
 from games.nights.models import Night
+from games.nights.templatetags.nights import nights_in_lobby
 from games.series import selectors
 from games.series.attendance import attendance
 from games.series.models import Series
@@ -15,9 +15,9 @@ SERIES_IN_OFFICE, NIGHTS_IN_OFFICE = 3, 4
 
 
 @register.simple_tag
-def next_in_schedule(user: Any) -> Night | None:
+def next_in_schedule(request: Any) -> Night | None:
     """The first night that the lobby does not show already."""
-    shown = [night.pk for night in nights.tonight(user.pk)]
+    shown = [night.pk for night in nights_in_lobby(request)]
     coming = selectors.schedule().filter(cancelled=False, starts_at__gt=timezone.now())
     return coming.exclude(pk__in=shown).first()
 

@@ -1,6 +1,6 @@
 """The life of a change to a table, be it a move, a seat taken or a clock run out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -66,6 +66,13 @@ def carry_out_alone(request: Request, *, wait: bool = True) -> Outcome:
 
     # 5. Tell. The commit has sent `signals.committed`, which `live.delivery` takes to the sockets.
     return Outcome(commit.change.table, changed=True)
+
+
+def carry_out_at_each(locked: Iterable[TableState], edit: Callable[[Draft], None]) -> None:
+    """Steps 3 to 5 for tables that the caller's transaction holds, with one write for all."""
+    decided = (decide(Request(table.code, edit), table) for table in locked)
+    if commits := [commit for commit in decided if commit]:
+        store(commits)
 
 
 def create(draft: Draft) -> TableState:

@@ -28,15 +28,20 @@ FINISHED_AT_ONCE = 10
 
 
 def show_as_now(user: User) -> None:
-    def show(code: str) -> None:
+    def show(codes: list[str]) -> None:
         # Read afresh, since a later name may have overtaken this one.
-        services.change(code, _show, user=User.objects.get(pk=user.pk))
+        interventions.change_each(codes, partial(_show, user=User.objects.get(pk=user.pk)))
 
-    _at_each_table(user.pk, show)
+    _at_their_tables(user.pk, show)
 
 
 def unseat(user_id: int) -> None:
-    _at_each_table(user_id, partial(_remove, user_id=user_id))
+    def remove(codes: list[str]) -> None:
+        interventions.lock_tables(codes)
+        for code in codes:
+            _remove(code, user_id=user_id)
+
+    _at_their_tables(user_id, remove)
 
 
 def sit_together(source: User, target: User) -> bool:
@@ -79,16 +84,16 @@ def tidy(user: User) -> None:
                 services.change(code, _show, user=target)
 
 
-def _at_each_table(user_id: int, act: Callable[[str], object]) -> None:
+def _at_their_tables(user_id: int, act: Callable[[list[str]], None]) -> None:
+    """Calls `act` once in each transaction, with the tables that are to change in it."""
     now, later = _by_urgency(selectors.tables_of(user_id))
-    interventions.lock_tables(now)
-    for code in now:
-        act(code)
+    with transaction.atomic(savepoint=False):
+        act(now)
 
     def see_to_the_rest() -> None:
         for code in lanes.spaced(later):
             with transaction.atomic():
-                act(code)
+                act([code])
 
     if later:
         transaction.on_commit(see_to_the_rest, robust=True)

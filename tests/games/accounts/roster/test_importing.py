@@ -9,7 +9,6 @@ from django.contrib.admin.models import ADDITION
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.db import connection
-from django.db.backends import utils as cursors
 
 from games.accounts import signals
 from games.accounts.access import audit
@@ -71,8 +70,12 @@ def test_one_bad_row_or_a_failure_on_the_way_imports_nothing(import_players, per
     before = everyone()
     with pytest.raises(CommandError, match="Row 4: The username is missing"):
         import_players(ROSTER + ",Cleo,\n")
-    monkeypatch.setattr(cursors.CursorWrapper, "executemany", lambda *args: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
+
+    def fail_after_storing(execute, statement, *details):
+        done = execute(statement, *details)
+        return 1 / 0 if statement.startswith("INSERT INTO accounts_user") else done
+
+    with connection.execute_wrapper(fail_after_storing), pytest.raises(ZeroDivisionError):
         import_players(ROSTER)
     assert everyone() == before
 
