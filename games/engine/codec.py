@@ -29,6 +29,11 @@ def parse_options(game: AnyGame, raw: Any) -> Any:
 
 def parse_move(game: AnyGame, raw: Any) -> Move:
     """Raises msgspec.ValidationError, whose text names the cause."""
+    # msgspec works a union out anew for each call, so it gets one only to word a refusal.
+    tag = raw.get("type") if isinstance(raw, dict) else None
+    for kind in game.move_types:
+        if kind.__struct_config__.tag == tag:
+            return msgspec.convert(raw, kind)
     return msgspec.convert(raw, union(game.move_types))
 
 
