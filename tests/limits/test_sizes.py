@@ -119,7 +119,9 @@ def test_a_message_may_be_as_long_and_as_deep_as_the_limits_and_no_deeper(capped
         deepest = json.dumps(react | {"x": nested(limits.NESTING - 1)})
         table.connection.send(deepest.ljust(limits.MESSAGE_BYTES))
         assert table.next("reaction", "error")["type"] == "reaction"
-        for text in (json.dumps(react | {"x": nested(limits.NESTING)}), "[" * limits.MESSAGE_BYTES):
+        most = limits.MESSAGE_BYTES // 2 - 4
+        abyss = f'{{"x": {"[" * most}{"]" * most}}}'
+        for text in (json.dumps(react | {"x": nested(limits.NESTING)}), abyss):
             table.connection.send(text)
             error = table.next("reaction", "error")
             assert (error["code"], "10 deep" in error["detail"]) == ("invalid", True)
