@@ -52,7 +52,7 @@ def _compressed(source: Path) -> Path:
                 partial = shutil.copytree(source, copy.with_suffix(".part"), dirs_exist_ok=True)
                 for path in list(partial.rglob("*")):
                     if path.suffix in TEXT_SUFFIXES:
-                        compressor.compress(path)
+                        compressor.compress(str(path))
                 partial.rename(copy)
     except OSError:  # A full disk is no reason not to serve.
         return source
