@@ -1,6 +1,7 @@
 """Every TV view, in a Chromium as old as a TV of 2021."""
 
 import re
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -8,6 +9,7 @@ from tests.browser.engines.remotes import OldChromium
 from tests.browser.engines.test_phones import HURRY, at_rest
 from tests.support.nights import SHORT, Evening, bank_early
 from tests.support.players import CARDS, DICE, seated
+from tests.support.seasons import Season
 
 pytestmark = [
     pytest.mark.parametrize("remote", [OldChromium], indirect=True),
@@ -23,11 +25,15 @@ OUT_OF_SIGHT = """[...document.querySelectorAll("main bdi, main h1, main h2, mai
         const { left, top, right, bottom } = each.getBoundingClientRect();
         return Math.min(left, top, innerWidth - right, innerHeight - bottom) < -4;
     }).map((each) => each.outerHTML)"""
+# A podium's steps rise one by one, and are neither visible nor in place until then.
+RAISE_THE_PODIUM = """document.querySelectorAll(".step")
+    .forEach((step) => step.getAnimations().forEach((rising) => rising.finish()))"""
 
 
 def look(tv, name, *texts):
     for text in texts:
         tv.wait_for(f"document.body.innerText.toLowerCase().includes({text.lower()!r})")
+    tv.evaluate(RAISE_THE_PODIUM)
     tv.screenshot(f"old-tv-{name}")
     assert tv.evaluate(OUT_OF_SIGHT) == []
     assert not re.search("NaN|undefined", tv.evaluate("document.body.innerText"))
@@ -74,3 +80,29 @@ def test_a_night_from_the_door_to_the_podium(remote, server, game, options, piec
     night.act("end")
     remote.text(".step-1")
     look(remote, f"night-{game}-podium", *NAMES)
+
+
+def test_a_series_from_the_doors_to_the_leagues_podium(remote, server):
+    soon = datetime.now(UTC) + timedelta(minutes=30)
+    season = Season(
+        server.member("tv-series", is_staff=True),
+        server.guest,
+        starts_at=f"{soon:%Y-%m-%dT%H:%M}",
+        plan={"rounds": [{"game": DICE, "minutes": 10}]},
+        prize="A golden brain",
+    )
+    try:
+        night = season.night().arrive(*NAMES)
+        remote.goto(f"{server.url}/s/{season.code}/tv/")
+        look(remote, "series-doors", "Zombie Dice starts in", *NAMES)
+        remote.goto(f"{server.url}/s/{season.code}/league/tv/")
+        look(remote, "league-empty", season.code, "A golden brain")
+        [code] = night.round()
+        night.finish(code, NAMES)
+        night.act("end")
+        look(remote, "league", "After 1 night", *NAMES)
+    finally:
+        # An ended series also leaves the lobby that other tests share.
+        season.edit(until="2000-01-01")
+    assert NAMES[0] in remote.text(".step-1")
+    look(remote, "league-podium", "A golden brain", *NAMES)
