@@ -100,10 +100,7 @@ class Evening:
 def evening(night: Night) -> Evening:
     # No lock is held, so the order matters: a table that reads as finished has its scores.
     tables = list(RoundTable.objects.filter(round__night=night))
-    placed = defaultdict(list)
-    placements = Placement.objects.filter(attendee__night=night)
-    for row in placements.values_list("table_id", "attendee_id", "place", "points"):
-        placed[row[0]].append(Placed(*row[1:]))
+    placed = _by_table(Placement.objects.filter(attendee__night=night))
     rounds = {round.pk: round for round in night.rounds.all()}
     voided = Match.objects.filter(night=night.code, voided=True).values_list("uuid", flat=True)
     return Evening(
@@ -116,6 +113,24 @@ def evening(night: Night) -> Evening:
         adjustments=list(Adjustment.objects.filter(attendee__night=night)),
         starting={table.round_id for table in tables if night.chores and table.status == "waiting"},
     )
+
+
+def catch_up(evening: Evening, ended: list[RoundTable]) -> None:
+    """Takes in the results of matches that have ended since the evening was read."""
+    if not ended:
+        return
+    rows = RoundTable.objects.filter(pk__in=[table.pk for table in ended])
+    statuses = dict(rows.values_list("pk", "status"))
+    for table in ended:
+        table.status = statuses.get(table.pk, table.status)
+    evening.placed |= _by_table(Placement.objects.filter(table__in=ended))
+
+
+def _by_table(placements: QuerySet[Placement]) -> dict[int, list[Placed]]:
+    placed = defaultdict(list)
+    for row in placements.values_list("table_id", "attendee_id", "place", "points"):
+        placed[row[0]].append(Placed(*row[1:]))
+    return placed
 
 
 def revision(night: Night) -> int:

@@ -53,6 +53,9 @@ class NightRendering:
         self._stored = selectors.stored([table.code for table in wanted])
         self.states = {code: decode_shell(state) for code, state in self._stored.items()}
         self.playing = [code for code, state in self.states.items() if state.status == "playing"]
+        # No lock is held, and nobody may be told that their match is over without its result.
+        over = self.states.keys() - self.playing
+        selectors.catch_up(evening, [t for t in wanted if t.status == "playing" and t.code in over])
         self.by_user = {attendee.user_id: attendee for attendee in evening.attendees}
         self.table_of = self._tables_by_user()
         self._sign_up_rows = selectors.sign_ups(night)

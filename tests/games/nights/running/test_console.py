@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from games.accounts import staff as accounts
 from games.accounts.models import User
 from games.history.models import Match
-from games.nights import api_urls
+from games.nights import api_urls, selectors
 from games.nights.models import Night
 from games.nights.running import attendance
 from games.nights.wire import snapshots
@@ -295,3 +295,18 @@ def test_reading_a_night_takes_the_same_queries_at_any_size(night):
     night.crowd(10).round(unfinished="call_time")
     night.act_on("P0", "move-seat")
     assert queries() == (11, 12)
+
+
+def test_a_match_that_ends_while_the_night_is_read_is_shown_with_its_result(night, monkeypatch):
+    (code,) = night.arrive("Ana", "Bo").round()
+    stored = selectors.stored
+
+    def after_the_match(codes):
+        monkeypatch.setattr(selectors, "stored", stored)
+        night.finish(code, ["Bo", "Ana"])
+        return stored(codes)
+
+    monkeypatch.setattr(selectors, "stored", after_the_match)
+    shown = night.seen_by("Ana")
+    assert (shown["your_table"], shown["tables"][0]["status"]) == (None, "finished")
+    assert [(row["name"], row["points"]) for row in shown["standings"]] == [("Bo", 120), ("Ana", 0)]
