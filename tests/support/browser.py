@@ -275,6 +275,11 @@ def off_screen(page, selector):
     return page.evaluate(f"(wanted) => {{ {LAYOUT_SCRIPT}; return offScreen(wanted); }}", selector)
 
 
+def wait_for_styles(page):
+    """A click returns as soon as the next page begins to arrive, when it has no layout yet."""
+    page.wait_for_load_state("load")
+
+
 def screenshot(page, name, full_page=True):
     """Saves a picture if GAMENIGHT_TEST_SCREENSHOTS names a folder."""
     if name and (folder := os.environ.get("GAMENIGHT_TEST_SCREENSHOTS")):
@@ -283,6 +288,7 @@ def screenshot(page, name, full_page=True):
 
 def check_page(page, name=None):
     """WCAG 2.2 AA, 44 px targets and no sideways scroll."""
+    wait_for_styles(page)
     screenshot(page, name)
     assert overflow(page)[0] == 0, "The page scrolls sideways."
     assert not (found := small_targets(page)), "Under 44 px:\n" + "\n".join(found)
@@ -294,6 +300,7 @@ def check_small_phones(page, name=None, on_screen=None):
 
     `on_screen` selects what must be in sight without scrolling.
     """
+    wait_for_styles(page)
     usual, faults = page.viewport_size, []
     for size in SMALL_PHONES:
         page.set_viewport_size(size)
@@ -310,6 +317,7 @@ def check_small_phones(page, name=None, on_screen=None):
 
 def check_tv(page, name=None):
     """WCAG 2.2 AA, and everything on one screen."""
+    wait_for_styles(page)
     screenshot(page, name)
     assert overflow(page) == (0, 0), "The TV page is larger than the screen."
     assert not (found := cut_off(page)), "Cut off:\n" + "\n".join(found)

@@ -18,6 +18,10 @@ from tests.support.players import Player
 ROOT = Path(__file__).resolve().parents[2]
 QUICK_PASSWORDS = {"DJANGO_SETTINGS_MODULE": "tests.support.quick_settings"}
 
+# A shell's background job ignores Ctrl+C, and so would every server that it starts.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 class Server:
     """Servers that are given the same folder, DATABASE_URL and REDIS_URL are one service."""

@@ -154,6 +154,7 @@ def test_ana_is_let_in_with_no_sockets_and_gets_her_place_in_a_second_browser(
     second.goto(f"/n/{night.code}/")
     second.get_by_label("Your name").fill("ana")
     tap(second, "Check in")
+    expect(second.locator("main h2")).to_contain_text("is on the list already")
     check_page(second, "night-namesake")
     tap(second, "Yes, that's me")
     number = second.locator("h2 .code").text_content()
