@@ -165,6 +165,9 @@ class Firefox(Remote):
     def goto(self, url):
         self._call("browsingContext.navigate", url=url, wait="complete", **self._tab)
 
+    def back(self):
+        self._call("browsingContext.traverseHistory", delta=-1, **self._tab)
+
     def _evaluate(self, expression):
         answer = self._call(
             "script.evaluate", expression=expression, target=self._tab, awaitPromise=False
@@ -199,6 +202,10 @@ class WebKit(Remote):
 
     def goto(self, url):
         self._post("url", url=url)
+
+    def back(self):
+        # Not `history.back()`: a script that is sent while a page leaves may never be answered.
+        self._post("back")
 
     def errors(self):
         return self.evaluate("window.errors")

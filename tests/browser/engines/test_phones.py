@@ -60,12 +60,12 @@ def test_a_dice_match(remote, server):
 
 
 def to_the_lobby_and_back_with_the_discards_open(phone):
-    """Unlike Playwright's Chromium, these browsers keep a page alive for the Back button."""
+    """Unlike Playwright's Chromium, WebKit keeps a table's page alive for the Back button."""
     phone.tap(".nz-discards")
     phone.text("dialog[open]")
-    phone.evaluate("void setTimeout(() => location.assign('/'))")
+    phone.goto(phone.evaluate("location.origin"))
     phone.text(".join-code")
-    phone.evaluate("void setTimeout(() => history.back())")
+    phone.back()
     phone.text(".nz-hand")
     assert not phone.evaluate("document.querySelector('dialog').open")
 
