@@ -150,3 +150,6 @@ class BoundedFactory(HTTPFactory):
         channel.requestFactory = BoundedRequest
         channel.timeOut = None  # `connections` has the deadlines, and Twisted's is 60 seconds.
         return channel
+
+    def log(self, request: Any) -> None:
+        """Twisted would word a line for each request, for a log that nobody keeps."""

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
@@ -21,6 +21,7 @@ from games.nights.decide.state import Row
 from games.nights.models import Night
 from games.nights.play import online, real
 from games.nights.topics import tell_followers
+from games.web.database.compiling import compiled
 from games.work import tasks
 from games.work.models import Task
 
@@ -83,7 +84,14 @@ def commit(code: str, by: User | None, decide: Callable[..., T], /, **arguments:
 
 def lock_night(code: str) -> Night:
     """Acts on one night take turns. The lock lasts until the caller's transaction ends."""
-    return Night.objects.select_for_update(no_key=True).get(code=code)
+    for night in _locked(code):
+        return night
+    raise Night.DoesNotExist
+
+
+@compiled
+def _locked(code: str) -> QuerySet[Night]:
+    return Night.objects.select_for_update(no_key=True).filter(code=code)
 
 
 def touch(code: str) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
@@ -23,6 +24,7 @@ from games.tables import signals as tables
 from games.tables.public import Change, Commit, TableState
 from games.web import jobs
 from games.web import signals as web
+from games.web.database.compiling import compiled
 
 web.fill_slots(
     {
@@ -64,12 +66,17 @@ def _follow_time_zone(*, old: str, new: str, **kwargs: Any) -> None:
 @receiver(post_save, sender=Device)
 def _follow_sign_in(*, instance: Device, created: bool, raw: bool, **kwargs: Any) -> None:
     if created and not raw:
-        here = Attendee.objects.filter(user_id=instance.user_id, status__in=Attendee.STAYING)
-        for code in here.filter(night__ended_at=None).values_list("night__code", flat=True):
+        for (code,) in _nights_attended(instance.user_id):
             take_up = partial(
                 commit, code, None, attendance.take_up_phone, user_id=instance.user_id
             )
             transaction.on_commit(take_up)
+
+
+@compiled
+def _nights_attended(user_id: int) -> QuerySet[Attendee, tuple[str]]:
+    here = Attendee.objects.filter(user_id=user_id, status__in=Attendee.STAYING)
+    return here.filter(night__ended_at=None).values_list("night__code")
 
 
 @jobs.every(seconds=2)

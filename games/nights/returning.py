@@ -6,6 +6,7 @@ A name proves nothing, so their first device or a host has to say that it is the
 import secrets
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,8 +16,9 @@ from games.accounts.models import Device, User
 from games.nights import selectors
 from games.nights.commit import commit, touch
 from games.nights.decide.draft import Draft
-from games.nights.models import Night, PlaceRequest
+from games.nights.models import Attendee, Night, PlaceRequest, SignUp
 from games.web import jobs, limits, problems
+from games.web.database.compiling import compiled
 from games.web.problems import Problem
 from games.web.text import letters
 
@@ -25,7 +27,7 @@ PLACE_REQUESTS_PER_ADDRESS = limits.Rate("place-requests", 100, 10 * 60)
 
 def refuse_if_removed(night: Night, user: User, *, earlier_player: int | None = None) -> None:
     """Also under a new account, if it has their name or was made in their browser."""
-    for removed in night.attendees.filter(status="removed").select_related("user"):
+    for removed in _removed(night.pk):
         if removed.user_id == user.pk:
             raise Problem("removed", _("The staff have removed you from this night."), status=403)
         names = (removed.name, removed.former_name, removed.user.display_name)
@@ -38,15 +40,12 @@ def refuse_if_removed(night: Night, user: User, *, earlier_player: int | None = 
 
 def namesake(night: Night, name: str, *, besides: int | None) -> User | None:
     """Whoever has checked in or signed up under this name, unless `besides` has themselves."""
-    listed = [
-        *night.attendees.exclude(status="removed").values_list("user_id", "name"),
-        *night.sign_ups.values_list("user_id", "user__display_name"),
-    ]
+    listed = {*_checked_in(night.pk), *_signed_up(night.pk)}
     if any(user_id == besides for user_id, _name in listed):
         return None
     looks = letters.looks(name)
-    alike = [user_id for user_id, known in set(listed) if looks & letters.looks(known)]
-    return User.objects.filter(pk__in=alike, is_active=True).first()
+    alike = [user_id for user_id, known in listed if looks & letters.looks(known)]
+    return User.objects.filter(pk__in=alike, is_active=True).first() if alike else None
 
 
 def ask(*, night: Night, user: User, address: str) -> PlaceRequest:
@@ -112,3 +111,19 @@ def collect(asked: PlaceRequest) -> links.Link | None:
 
 def _alike(one: str, other: str) -> bool:
     return bool(other and letters.looks(one) & letters.looks(other))
+
+
+@compiled
+def _removed(night_id: int) -> QuerySet[Attendee]:
+    return Attendee.objects.filter(night=night_id, status="removed").select_related("user")
+
+
+@compiled
+def _checked_in(night_id: int) -> QuerySet[Attendee, tuple[int, str]]:
+    attendees = Attendee.objects.filter(night=night_id).exclude(status="removed")
+    return attendees.values_list("user_id", "name")
+
+
+@compiled
+def _signed_up(night_id: int) -> QuerySet[SignUp, tuple[int, str]]:
+    return SignUp.objects.filter(night=night_id).values_list("user_id", "user__display_name")

@@ -16,6 +16,7 @@ from games.store.search import matching
 from games.tables.models import Table
 from games.web import codes, problems
 from games.web.address import Caller
+from games.web.database.compiling import compiled
 from games.web.text import distinct_name, is_numbered
 
 # The lobby shows a night from this long before its start until this long after it.
@@ -29,7 +30,12 @@ def night_state(night: Night) -> NightState:
 
 def revision(night: Night) -> int:
     """What clients are told. Read it before whatever it is to stand for."""
-    return night.revision + Reseating.objects.filter(night=night.code).count()
+    return night.revision + sum(count for _night, count in _reseatings(night.code))
+
+
+@compiled
+def _reseatings(code: str) -> QuerySet[Any, tuple[str, int]]:
+    return Reseating.objects.filter(night=code).values_list("night").annotate(Count("pk"))
 
 
 def revisions(night_codes: list[str]) -> dict[str, int]:
@@ -142,7 +148,12 @@ def place_requests(night: Night) -> QuerySet[PlaceRequest]:
 
 
 def get_night(code: str) -> Night | None:
-    return next(iter(Night.objects.filter(code=code)), None)
+    return next(iter(_with_code(code)), None)
+
+
+@compiled
+def _with_code(code: str) -> QuerySet[Night]:
+    return Night.objects.filter(code=code)
 
 
 def find_night(typed_code: str, *, caller: Caller) -> Night:

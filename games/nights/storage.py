@@ -1,9 +1,8 @@
 """Reads a night's rows into a `NightState`, and writes back what a decision changed in it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from operator import itemgetter
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -14,6 +13,7 @@ from games.nights import models
 from games.nights.decide import state
 from games.nights.decide.draft import AuditEntry, Draft
 from games.nights.decide.state import NightState, Row
+from games.web.database.compiling import compiled
 
 R = TypeVar("R", bound=Row)
 # Each row as it was read, by its kind and `pk`.
@@ -29,19 +29,20 @@ MODELS: dict[type[Row], Any] = {
     state.Placement: models.Placement,
     AuditEntry: models.AuditEntry,
 }
+PATHS_TO_NIGHT = {state.Adjustment: "attendee__night", state.Placement: "table__night"}
 
 
 def read(night: models.Night) -> NightState:
     """Seven queries whatever the night's size, and five while people check in."""
     # A reader holds no lock, so the order matters: a table that reads as finished has its scores.
-    tables = select(state.Table, night=night)
-    placed = placements(table__night=night) if tables else defaultdict(list)
+    tables = _all(state.Table, night)
+    placed = _by_table(_all(state.Placement, night) if tables else [])
     rounds = _rounds(night)
     return NightState(
         night=_own_row(night),
-        attendees=select(state.Attendee, night=night),
-        sign_ups=select(state.SignUp, night=night),
-        adjustments=select(state.Adjustment, attendee__night=night),
+        attendees=_all(state.Attendee, night),
+        sign_ups=_all(state.SignUp, night),
+        adjustments=_all(state.Adjustment, night),
         rounds=rounds,
         tables=[table for table in tables if table.round_id is None or table.round_id in rounds],
         placed=placed,
@@ -65,15 +66,11 @@ def read_tables(night: models.Night, chosen: Sequence[int | str]) -> NightState:
 
 
 def select(kind: type[R], **where: Any) -> list[R]:
-    """By `pk`. Python sorts them in less time than Django takes to write ORDER BY."""
-    return [kind(*values) for values in sorted(_columns(kind).filter(**where), key=itemgetter(0))]
+    return [kind(*values) for values in _columns(kind).filter(**where)]
 
 
 def placements(**where: Any) -> defaultdict[int, list[state.Placement]]:
-    placed = defaultdict(list)
-    for placement in select(state.Placement, **where):
-        placed[placement.table_id].append(placement)
-    return placed
+    return _by_table(select(state.Placement, **where))
 
 
 def remember(draft: Draft) -> Before:
@@ -97,10 +94,25 @@ def write(night: models.Night, before: Before, draft: Draft) -> dict[int, int] |
     return stored if changed or stored else None
 
 
+def _all(kind: type[R], night: models.Night) -> list[R]:
+    return [kind(*values) for values in _reader(kind)(night.pk)]
+
+
 @cache
+def _reader(kind: type[Row]) -> Callable[[int], list[Any]]:
+    path = PATHS_TO_NIGHT.get(kind, "night")
+    return compiled(lambda night_id: _columns(kind).filter(**{path: night_id}))
+
+
 def _columns(kind: type[Row]) -> Any:
-    """Naming the columns is a third of a query's cost, and each check-in makes ten."""
-    return MODELS[kind].objects.order_by().values_list(*kind.__struct_fields__)
+    return MODELS[kind].objects.order_by("pk").values_list(*kind.__struct_fields__)
+
+
+def _by_table(rows: list[state.Placement]) -> defaultdict[int, list[state.Placement]]:
+    placed = defaultdict(list)
+    for placement in rows:
+        placed[placement.table_id].append(placement)
+    return placed
 
 
 def _own_row(night: models.Night) -> state.Night:
@@ -112,7 +124,7 @@ def _voided(night: models.Night) -> set[UUID]:
 
 
 def _rounds(night: models.Night) -> dict[int, state.Round]:
-    return {round.pk: round for round in select(state.Round, night=night)}
+    return {round.pk: round for round in _all(state.Round, night)}
 
 
 def _rows(draft: Draft) -> dict[type[Row], Iterable[Row]]:

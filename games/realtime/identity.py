@@ -5,11 +5,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.http import QueryDict, parse_cookie
 
 from games.accounts.access import authentication, devices, privacy, routes, tv_links
 from games.accounts.access.privacy import Credentials
+from games.accounts.access.sessions import SessionStore
 from games.web import address, limits
 from games.web.address import Caller
 from games.web.problems import Problem
@@ -36,7 +36,7 @@ def identify(scope: dict[str, Any]) -> Identity:
         return by_token(token, origin, scope["path"])
     cookies = parse_cookie(headers.get("cookie", "")) if _from_own_site(headers) else {}
     key = cookies.get(settings.SESSION_COOKIE_NAME, "")
-    device = devices.by_session(SessionStore(key)) if key.isascii() and key.isalnum() else None
+    device = devices.by_session(SessionStore(key))
     credentials = Credentials(device=device, tv_link=tv_links.by_cookies(cookies))
     try:
         return _checked(credentials, origin, scope["path"], spectates=_spectates(scope))

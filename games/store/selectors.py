@@ -1,11 +1,13 @@
-from functools import cache
 from typing import Any
 
+from django.db.models import QuerySet
+
 from games.store.models import Store
+from games.web.database.compiling import compiled
 
 
 def current_store() -> Store:
-    return next(iter(Store.objects.raw(_query())), None) or Store()
+    return next(iter(_stored()), None) or Store()
 
 
 def store_of(request: Any) -> Store:
@@ -15,7 +17,6 @@ def store_of(request: Any) -> Store:
     return request.store
 
 
-@cache
-def _query() -> str:
-    """Most requests read the store, and building this query costs far more than running it."""
-    return str(Store.objects.defer("logo").query)
+@compiled
+def _stored() -> QuerySet[Store]:
+    return Store.objects.defer("logo")

@@ -9,14 +9,16 @@ from dataclasses import dataclass, field
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from games.engine import registry
 from games.tables.commit import cache
 from games.tables.commit.records import Record, decode_record
 from games.tables.decide.state import TableState, decode_shell, decode_table
 from games.tables.limits import CHAT_LINES_QUOTED
-from games.tables.models import Block, ChatLine, Step, Table
+from games.tables.models import Block, ChatLine, Occupant, Step, Table
 from games.web import codes, problems
 from games.web.address import Caller
 from games.web.database import batches
+from games.web.database.compiling import compiled
 
 OPEN = ("waiting", "playing", "finished")
 LOBBY_SIZE = 100
@@ -35,7 +37,27 @@ def states(rows: QuerySet[Table]) -> list[TableState]:
 
 
 def get_table(code: str) -> TableState | None:
-    return next(iter(states(Table.objects.playable().filter(code=code))), None)
+    playable = (state for game, state in _stored(code) if game in registry.slugs())
+    return next(map(decode_table, playable), None)
+
+
+@compiled
+def _stored(code: str) -> QuerySet[Table, tuple[str, str]]:
+    return Table.objects.filter(code=code).values_list("game", "state")
+
+
+def other_tables_of_players(code: str) -> list[TableState]:
+    """The unfinished tables where anyone sits who also sits at this one."""
+    return [decode_shell(state) for (state,) in _unfinished_beside(code)]
+
+
+@compiled
+def _unfinished_beside(code: str) -> QuerySet[Table, tuple[str]]:
+    people = Occupant.objects.filter(table_id=code).values("user")
+    seated = Occupant.objects.filter(user__in=people).values("table")
+    return Table.objects.filter(status__in=["waiting", "playing"], code__in=seated).values_list(
+        "state"
+    )
 
 
 def get_tables(table_codes: Iterable[str]) -> list[TableState]:

@@ -16,7 +16,7 @@ from games.accounts.models import User
 from games.engine import new_seed
 from games.store.names import allowed_name
 from games.tables import selectors
-from games.tables.commit import changes, sql, writer
+from games.tables.commit import changes, writer
 from games.tables.commit.changes import Request
 from games.tables.commit.writer import change
 from games.tables.decide import arranging, claims, events, seating, turns
@@ -234,7 +234,7 @@ def reopen(*, code: str, user: User) -> TableState:
 
 def _moved_on(code: str) -> set[int]:
     """Those who sat down at another live table after this match, and have not been back since."""
-    others = sql.other_tables_of_players(code)
+    others = selectors.other_tables_of_players(code)
     table = selectors.get_table(code) if others else None
     if table is None or (ended_at := table.ended_at) is None:
         return set()

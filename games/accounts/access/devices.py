@@ -5,10 +5,11 @@ import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any
 
 from django.contrib import auth
 from django.db import OperationalError
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -16,6 +17,7 @@ from games.accounts.identity.locking import acting
 from games.accounts.models import LOAN, Device, Key, User, banned
 from games.web import problems
 from games.web.database import batches
+from games.web.database.compiling import compiled
 from games.web.text import CONTROL
 
 SESSION_FIELD = "device"
@@ -39,12 +41,12 @@ def bearer_token(authorization: str) -> str | None:
 
 def by_token(token: str) -> Device | None:
     """Banned people's devices are found too, so that they can be told the reason."""
-    return _find("token_digest", digest(token))
+    return _usable(_with_digest(digest(token)))
 
 
 def by_session(session: Any) -> Device | None:
     device_id = session.get(SESSION_FIELD)
-    return _find("id", device_id) if device_id else None
+    return _usable(_with_id(device_id)) if device_id else None
 
 
 def still_live(device_ids: Iterable[int]) -> set[int]:
@@ -108,14 +110,19 @@ def _loan_is_over(device: Device) -> bool:
     return expired or not device.lent_for or not device.lent_by.can_host or device.user.can_host
 
 
-def _find(column: Literal["id", "token_digest"], value: str | int) -> Device | None:
-    """Every request does this, and the ORM takes over a millisecond to build the same join."""
-    found = Device.objects.raw(f"SELECT * FROM accounts_device WHERE {column} = %s", [value])
+def _usable(found: list[Device]) -> Device | None:
     for device in found:
-        active = "SELECT * FROM accounts_user WHERE id = %s AND is_active"
-        for user in User.objects.raw(active, [device.user_id]):
-            device.user = user
-            if not _loan_is_over(device):
-                note_use(device, "seen_at", precision=SEEN_PRECISION)
-                return device
+        if device.user.is_active and not _loan_is_over(device):
+            note_use(device, "seen_at", precision=SEEN_PRECISION)
+            return device
     return None
+
+
+@compiled
+def _with_digest(token_digest: str) -> QuerySet[Device]:
+    return Device.objects.filter(token_digest=token_digest).select_related("user")
+
+
+@compiled
+def _with_id(device_id: int) -> QuerySet[Device]:
+    return Device.objects.filter(pk=device_id).select_related("user")

@@ -25,7 +25,8 @@ def lock_tables(asked: Iterable[effects.Effect]) -> None:
             codes += effect.codes
         elif not isinstance(effect, effects.VoidMatch | effects.RecordRealResult):
             codes.append(effect.code)
-    tables.lock_tables(filter(None, codes))
+    if codes:
+        tables.lock_tables(filter(None, codes))
 
 
 def apply(night: Night, effect: effects.OnlineEffect) -> None:

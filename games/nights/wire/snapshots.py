@@ -8,16 +8,18 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import msgspec
+from django.db.models import QuerySet
 
 from games.engine import registry
 from games.history.models import REAL
-from games.nights import selectors, storage
+from games.nights import models, selectors, storage
 from games.nights.autopilot.state import describe, game_name, plan_of
 from games.nights.decide.state import STAYING, Attendee, NightState, Placement, Round, Table
 from games.nights.models import Night
 from games.nights.wire import shapes
 from games.tables.public import Seat, TableState, decode_shell, distinct_avatars, get_tables
 from games.web import address
+from games.web.database.compiling import compiled
 
 _encode = msgspec.json.Encoder().encode
 _NO_RESULT = Placement(0, 0, 0)
@@ -214,11 +216,16 @@ class NightRendering:
 
 def accounts(night: Night) -> defaultdict[int, Account]:
     """By `player`."""
-    columns = ("pk", "user_id", "user__erased_at", "user__avatar", "user__is_staff")
     found: defaultdict[int, Account] = defaultdict(Account)
-    for player, user_id, erased_at, avatar, is_staff in night.attendees.values_list(*columns):
+    for player, user_id, erased_at, avatar, is_staff in _accounts(night.pk):
         found[player] = Account(None if erased_at else user_id, avatar, is_staff)
     return found
+
+
+@compiled
+def _accounts(night_id: int) -> QuerySet[Any, tuple[Any, ...]]:
+    columns = ("pk", "user_id", "user__erased_at", "user__avatar", "user__is_staff")
+    return models.Attendee.objects.filter(night=night_id).values_list(*columns)
 
 
 def _read_online(tables: list[Table]) -> dict[str, TableState]:

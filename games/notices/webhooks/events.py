@@ -8,7 +8,6 @@ from datetime import timedelta
 from typing import Any
 
 import msgspec
-from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -21,6 +20,7 @@ from games.notices.models import ROWS_OF_PEOPLE, Delivery, Event, Webhook
 from games.series import announcing
 from games.tables.public import TableState
 from games.web import address
+from games.web.database.compiling import compiled
 from games.work import tasks
 
 LIFETIME = timedelta(days=1)
@@ -32,15 +32,13 @@ Names = Iterable[tuple[int | None, str]]
 
 
 def match_ended(table: TableState) -> None:
-    if table.visibility != "public" or table.ranks is None:
-        return
-    # The match's last move waits for this. Most stores have no webhook, and the ORM takes ten times
-    # as long to say so.
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM notices_webhook WHERE active LIMIT 1")
-        has_any = cursor.fetchone()
-    if has_any:
+    if table.visibility == "public" and table.ranks is not None and _active():
         match_result(Match.objects.get(uuid=str(table.match_id)))
+
+
+@compiled
+def _active() -> QuerySet[Webhook]:
+    return Webhook.objects.filter(active=True)
 
 
 def match_result(match: Match, *, corrected: bool = False) -> None:
@@ -170,7 +168,7 @@ def _rows(delivery: Delivery) -> list[dict[str, Any]]:
 
 
 def _wanting(event: Event) -> list[Webhook]:
-    return [webhook for webhook in Webhook.objects.filter(active=True) if event in webhook.events]
+    return [webhook for webhook in _active() if event in webhook.events]
 
 
 def _night(night: Night) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import msgspec
 from django.db import connection, transaction
 
 from games.tables.commit.records import Record
-from games.tables.decide.state import Change, TableState, decode_shell
+from games.tables.decide.state import Change
 from games.web.database import SHORT_LOCK_TIMEOUT, statements
 
 INSERT_STEPS = 'INSERT INTO tables_step (table_id, version, "at", user_id, "key", record)'
@@ -108,17 +108,6 @@ def write(commits: Sequence[Commit], *, wait: bool = True) -> None:
         stored = _write_on_sqlite(tables, states, steps, records)
     if not stored:
         raise Conflict
-
-
-def other_tables_of_players(code: str) -> list[TableState]:
-    """The unfinished tables where anyone sits who also sits at this one."""
-    found = statements.run(
-        "SELECT state FROM tables_table WHERE status IN ('waiting', 'playing') AND code IN ("
-        "SELECT there.table_id FROM tables_occupant here "
-        "JOIN tables_occupant there USING (user_id) WHERE here.table_id = %s)",
-        [code],
-    )
-    return [decode_shell(state) for (state,) in found.rows]
 
 
 def _write_on_sqlite(
