@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import DateTimeField, JSONField, Model, UUIDField
 
+from games.history.models import Match
 from games.web.database import batches, statements
 
 # SQLite takes 32,766 values in a statement, and no model here has 32 columns.
@@ -51,6 +52,21 @@ def update(model: type[Model], *, uuid: UUID | str, changes: Mapping[str, Any]) 
     values = [fields[name].get_db_prep_save(value, database) for name, value in given]
     setting = ", ".join(f'"{name}" = %s' for name in changes)
     return _run(f"UPDATE {meta.db_table} SET {setting} WHERE uuid = %s RETURNING id", values)
+
+
+def number_matches(counted: Sequence[tuple[int, int, Any]]) -> None:
+    """Takes each match's id, number and tallies."""
+    if counted:
+        field, database = Match._meta.get_field("tallies"), connections[DEFAULT_DB_ALIAS]
+        places = ", ".join(["(%s, %s, %s)"] * len(counted))
+        values = [
+            v for *ids, found in counted for v in (*ids, field.get_db_prep_save(found, database))
+        ]
+        statements.run(
+            "UPDATE history_match SET number = new.column2, tallies = new.column3 "
+            f"FROM (VALUES {places}) AS new WHERE history_match.id = new.column1",
+            values,
+        )
 
 
 def _run(statement: str, values: Sequence[Any]) -> list[Any]:

@@ -147,7 +147,7 @@ def _next_look(table: TableState, seen_at: datetime, now: datetime) -> datetime:
 def _closes_at(table: TableState, seen_at: datetime) -> datetime:
     """After the server was away, players have time to come back before their table is closed."""
     back_by = suspend_detection.awake_since() + min(idle_time(), claims.absent_time())
-    return max(seen_at + table.patience, back_by)
+    return max(max(seen_at, table.changed_at) + table.patience, back_by)
 
 
 def _close_idle(draft: Draft, *, version: int) -> None:

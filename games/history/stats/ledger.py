@@ -79,14 +79,11 @@ def _advance(game: str) -> None:
     tallies = careers.tallies(game, list(waiting.values_list("pk", flat=True)[:BATCH]))
     with transaction.atomic():
         ledger = lock(game)
-        ends = {}
-        rows = waiting.filter(pk__in=tallies).values_list("pk", "uuid", "voided", "ended_at")
-        for pk, uuid, voided, ended_at in list(rows):
-            ledger.counted_through += 1
-            counted = {"number": ledger.counted_through, "tallies": tallies[pk]}
-            sql.update(Match, uuid=uuid, changes=counted)
-            if not voided:
-                ends[pk] = ended_at
+        rows = list(waiting.filter(pk__in=tallies).values_list("pk", "voided", "ended_at"))
+        numbered = enumerate(rows, ledger.counted_through + 1)
+        sql.number_matches([(pk, number, tallies[pk]) for number, (pk, *_) in numbered])
+        ledger.counted_through += len(rows)
+        ends = {pk: ended_at for pk, voided, ended_at in rows if not voided}
         # Read under the lock, since a merge or a correction may have changed them.
         players = careers.players_of(ends)
         careers.add(game, players, tallies)

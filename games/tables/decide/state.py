@@ -218,8 +218,9 @@ class TableState(Value, frozen=True, kw_only=True, omit_defaults=True):
             return None
         if self.bot_due and self.deadline:
             return min(self.bot_due, self.deadline)
-        waiting_ends = self.starts_at or self.invited_until
-        return self.bot_due or self.deadline or waiting_ends or self.changed_at + self.patience
+        # To the minute, or else PostgreSQL would add the row to every index again at each move.
+        nearly_idle = (self.changed_at + self.patience).replace(second=0, microsecond=0)
+        return self.bot_due or self.deadline or self.starts_at or self.invited_until or nearly_idle
 
     @property
     def is_slow(self) -> bool:

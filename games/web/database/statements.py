@@ -1,4 +1,4 @@
-"""Runs the hand-written statements of every move and match, on either database.
+"""Runs the statements that are written ahead, on either database.
 
 Django has psycopg quote each value into the text in Python, and PostgreSQL then reads and plans all
 of it anew. Here the values go apart from the text, which is prepared once on each connection.
@@ -27,7 +27,10 @@ def run(statement: str, values: Sequence[Any]) -> Answer:
 
             cursor.cursor, statement = RawCursor(database.connection), _numbered(statement)
         cursor.execute(statement, values)
-        return Answer(cursor.rowcount, cursor.fetchall() if cursor.description else [])
+        # `description` would tell too, but psycopg builds an object for each of its columns.
+        has_rows = database.vendor != "postgresql" or cursor.rownumber is not None
+        rows = cursor.fetchall() if has_rows else []
+        return Answer(cursor.rowcount, rows)
 
 
 @lru_cache(maxsize=64)

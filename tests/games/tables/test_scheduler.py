@@ -159,3 +159,17 @@ def test_idle_tables_close_unless_a_player_is_connected(api):
     assert scheduler.run_due(later) == 0
     scheduler.run_due(later + HOURS)
     assert selectors.get_table(attended).status == "closed"
+
+
+def test_a_table_is_looked_at_on_the_minute_but_closes_only_when_it_has_been_idle(api):
+    ana, ben = api.guests(2)
+    code = started([ana, ben])
+    Table.objects.filter(code=code).update(seen_at=timezone.now() - HOURS)
+    ana.move(code)
+    table = selectors.get_table(code)
+    idle_at = table.changed_at + table.patience
+    assert Table.objects.get(code=code).due_at == idle_at.replace(second=0, microsecond=0)
+    scheduler.run_due(idle_at - timedelta(microseconds=1))
+    assert selectors.get_table(code).status == "playing"
+    scheduler.run_due(idle_at)
+    assert selectors.get_table(code).status == "closed"
