@@ -4,11 +4,13 @@ import asyncio
 import math
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from statistics import median
 from typing import Any
 from urllib.parse import urlsplit
+
+from playwright.sync_api import Error as BrowserError
 
 from benchmark import poster
 from benchmark.poster import BYTES_A_SECOND, LATENCY_SECONDS
@@ -20,17 +22,18 @@ from tests.support.server import Server
 
 CPU_SLOWER_BY = 4
 REPEATS = 3
+PATIENCE_SECONDS = 30
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 SCAN, TABLE, LOBBY = "From the scan to the first move", "A table, again", "The lobby, again"
 ROUND, POSTER = "From a round's start to its board", f"{poster.PHONES} phones at a poster"
 MOST_REQUESTS = {SCAN: 25, TABLE: 4, LOBBY: 4}
-FIND = """(selector) => {
+FIND = """(selector) => new Promise(function look(give) {
   const found = document.querySelector(selector);
-  if (!found?.checkVisibility()) return null;
+  if (!found?.checkVisibility()) return requestAnimationFrame(() => look(give));
   found.scrollIntoView({ block: "nearest" });
   const { x, y, width, height } = found.getBoundingClientRect();
-  return [x + width / 2, y + height / 2];
-}"""
+  give([x + width / 2, y + height / 2]);
+})"""
 # Notes how long after a tap the next frame began, and whether the button looked different in it.
 WATCH_TAPS = """addEventListener("click", ({ target, timeStamp }) => {
   const button = target.closest("button") ?? target;
@@ -57,11 +60,11 @@ class Phone:
 
     def __init__(self, chromium: Chromium, server: Server) -> None:
         self.context = chromium.new_context(base_url=f"http://{SHOP_HOST}:{server.port}", **PHONE)
-        self.context.set_default_timeout(30_000)
+        self.context.set_default_timeout(1000 * PATIENCE_SECONDS)
         self.context.add_init_script(WATCH_TAPS)
         self.page = self.context.new_page()
         self.events: list[tuple[str, Any]] = []
-        tools = self.context.new_cdp_session(self.page)
+        tools = self.tools = self.context.new_cdp_session(self.page)
         for name in (
             *("requestWillBeSent", "requestServedFromCache", "responseReceived"),
             *("loadingFinished", "webSocketCreated"),
@@ -85,8 +88,19 @@ class Phone:
         waits[name] = Wait(seconds, self._requests(), size)
 
     def see(self, selector: str) -> list[float]:
-        """Its middle, in the first frame that shows it. Playwright's own waits are coarser."""
-        return self.page.wait_for_function(FIND, arg=selector).json_value()
+        """Its middle, in the first frame that shows it.
+
+        Playwright's own waits load a large script into each page, on the phone's slow CPU.
+        """
+        late = f"new Promise((give) => setTimeout(give, {1000 * PATIENCE_SECONDS}, null))"
+        ask = {"expression": f"Promise.race([({FIND})({selector!r}), {late}])"}
+        ask |= {"awaitPromise": True, "returnByValue": True}
+        give_up_at = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < give_up_at:
+            with suppress(BrowserError):  # The page was left, so the next one is asked.
+                if found := self.tools.send("Runtime.evaluate", ask)["result"].get("value"):
+                    return found
+        raise TimeoutError(f"{selector} did not show.")
 
     def tap(self, selector: str) -> None:
         """Playwright's own tap runs its checks on the phone's slow CPU."""
