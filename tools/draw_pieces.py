@@ -42,7 +42,7 @@ def _pictures() -> Iterator[tuple[Path, str]]:
 
 def main() -> None:
     art = "".join((folder / "art.svg").read_text() for folder in (DICE, CARDS))
-    art += (ROOT / "games/static/games/art/avatars.svg").read_text()
+    art += (ROOT / "games/static/games/art/icons.svg").read_text()
     styles = "".join(path.read_text() for path in STYLES) + ":root { color-scheme: light }"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(

@@ -8,8 +8,9 @@ import functools
 import hashlib
 import inspect
 import logging
+import re
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import AppDirectoriesFinder
@@ -20,6 +21,7 @@ from config.assets import joining
 logger = logging.getLogger(__name__)
 
 DIGEST_LENGTH = 12
+_RELATIVE_URL = re.compile(r'(?<=url\(")(?!data:)[^"]+')
 
 
 class Storage(StaticFilesStorage):
@@ -53,8 +55,7 @@ def built(name: str) -> bytes:
     if name.endswith(".css"):
         return joining.style(sources(), name)
     # An outside game's scripts may use any syntax, so they are served as they are.
-    own = (folder for app, folder in folders().items() if _is_own(app))
-    if name.endswith(".js") and any((folder / name).exists() for folder in own):
+    if name.endswith(".js") and _is_own_file(name):
         try:
             return joining.script(sources(), name)
         except ValueError as error:
@@ -63,11 +64,24 @@ def built(name: str) -> bytes:
 
 
 @functools.cache
+def style_for_page(url: str) -> str | None:
+    """The style at this URL, for a `<style>`. None for an outside game's, which may be anything."""
+    name = url.removeprefix(f"{settings.STATIC_URL}{digest()}/")
+    if name not in sources() or not _is_own_file(name):
+        return None
+    return _RELATIVE_URL.sub(lambda found: urljoin(url, found[0]), built(name).decode())
+
+
+@functools.cache
 def digest() -> str:
     whole = hashlib.sha256(inspect.getsource(joining).encode())
     for name, content in sorted(sources().items()):
         whole.update(f"{name}\0{len(content)}\0".encode() + content)
     return whole.hexdigest()[:DIGEST_LENGTH]
+
+
+def _is_own_file(name: str) -> bool:
+    return any((folder / name).exists() for app, folder in folders().items() if _is_own(app))
 
 
 def _is_own(app: str) -> bool:

@@ -1,4 +1,4 @@
-"""What each avatar is called, in the order of games/art/avatars.svg."""
+"""What each avatar is called, in the order of games/art/icons.svg."""
 
 from django.utils.translation import pgettext_lazy
 

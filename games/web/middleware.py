@@ -1,3 +1,5 @@
+import base64
+import hashlib
 import io
 import logging
 import re
@@ -21,7 +23,7 @@ View = Callable[[HttpRequest], HttpResponse]
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors {ancestors}; "
+    "form-action 'self'; frame-ancestors {ancestors}; style-src 'self'{styles}; "
     # Older Safari does not count a socket as 'self'.
     "connect-src 'self' ws://{host} wss://{host}"
 )
@@ -38,11 +40,18 @@ def content_security_policy(get_response: View) -> View:
         host = request.get_host()
         response = get_response(request)
         framed = getattr(response, "xframe_options_exempt", False)
-        policy = POLICY.format(ancestors="*" if framed else "'none'", host=host)
+        styles = getattr(request, "allowed_styles", "")
+        policy = POLICY.format(ancestors="*" if framed else "'none'", host=host, styles=styles)
         response.headers.setdefault("Content-Security-Policy", policy)
         return response
 
     return middleware
+
+
+def allow_style(request: Any, text: str) -> None:
+    """Lets the response hold a `<style>` with exactly this text."""
+    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    request.allowed_styles = f"{getattr(request, 'allowed_styles', '')} 'sha256-{digest}'"
 
 
 class ProblemMiddleware:

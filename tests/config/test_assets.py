@@ -161,3 +161,21 @@ def test_a_phone_that_has_checked_in_fetches_the_tables_files_ahead(api):
     page = ana.http.post(path, data=form, follow_redirects=True)
     ahead = re.findall(rf'rel="prefetch" href="/static/{build.digest()}/(.*?)"', page.text)
     assert {"zombie_dice/board.js", *assets.TABLE_PAGE} <= set(ahead)
+
+
+def test_only_our_own_styles_go_into_a_page_and_their_links_still_hold(
+    settings, tmp_path, monkeypatch, rebuilt
+):
+    (tmp_path / "hats.css").write_text("b { top: url(hat.png) }")
+    folders = build.folders() | {"hats": tmp_path}
+    monkeypatch.setattr(build, "folders", lambda: folders)
+    settings.GAME_APPS = [*settings.GAME_APPS, "hats"]
+    rebuilt()
+    assert build.style_for_page(static("hats.css")) is None
+    ours = [name for name in build.sources() if name.endswith(".css") and name != "hats.css"]
+    text = "".join(build.style_for_page(static(name)) for name in ours)
+    links = re.findall(r'(?:url\(|@import (?!url))"?([^")]*)', text)
+    linked = {link for link in links if not link.startswith(("data:", "%23"))}
+    assert static("games/fonts/shamble.woff2") in linked
+    assert linked <= set(map(static, build.sources()))
+    assert "</style" not in text

@@ -2,6 +2,7 @@
 
 import { fill, h, update } from "../games/js/dom.js";
 import { gettext, interpolate } from "../games/js/i18n.js";
+import { art } from "./cards.js";
 import { Controls } from "./controls.js";
 import { moments } from "./moments.js";
 import { advance, sceneOf } from "./scene.js";
@@ -13,7 +14,8 @@ export { describe, describeMove, guide, headline, stakes, summary } from "./word
 export function createBoard(root, shell) {
   const [felt, story, own] = ["table", "story", "mine"].map((n) => h("div", { class: `nz-${n}` }));
   const layout = h("div", { class: "nz-layout" }, felt, story, own);
-  const counts = h("div");
+  // Nobody sees this picture, but it fetches the others before the match starts.
+  const counts = h("div", {}, art("zombie"));
   const dialog = h(
     "dialog",
     { "aria-labelledby": "nz-counts-title" },

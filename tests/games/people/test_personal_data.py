@@ -41,7 +41,7 @@ def test_erasing_reaches_a_bans_reason_and_the_name_of_a_merged_account(api, sta
 
 
 def test_a_player_chooses_any_avatar_that_is_drawn(api):
-    art = (ROOT / "games/static/games/art/avatars.svg").read_text("utf-8")
+    art = (ROOT / "games/static/games/art/icons.svg").read_text("utf-8")
     assert art.count('id="seat-') == AVATARS
     ana = api.guest()
     for avatar in (0, AVATARS - 1):

@@ -3,6 +3,7 @@
 import { byKey, fill, h } from "../games/js/dom.js";
 import { gettext, percent } from "../games/js/i18n.js";
 import { createActions } from "./actions.js";
+import { picture as art } from "./die.js";
 import { sortIntoTrays, tumble, withRoll } from "./motion.js";
 import { cup, felt, odds, trays } from "./pieces.js";
 import { phaseLine, phaseName, race } from "./race.js";
@@ -17,13 +18,14 @@ export const resultLinks = ({ match_id }) => [
 const PAUSE = { landed: 600, sorted: 380, banked: 900, busted: 1900, announced: 1500 };
 
 export function createBoard(root, shell) {
-  const picture = h("div", { class: "zombie-dice" });
+  // A slow phone takes 60 ms over its first number, and longer to fetch the pictures. Both are
+  // better done before the match starts.
+  percent(0);
+  const picture = h("div", { class: "zombie-dice" }, h("p", { hidden: true }, art("brain")));
   const actions = createActions(shell.send);
   let table;
   let shown;
   fill(root, picture, actions.element);
-  // A slow phone takes 60 ms over its first number, which is better spent before the match starts.
-  percent(0);
 
   function draw(view) {
     shown = view;

@@ -2,7 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-export const artUrl = (file) => new URL(`../art/${file}`, import.meta.url).pathname;
+export const ICONS = new URL("../art/icons.svg", import.meta.url).pathname;
 
 const isShown = (value) => value !== null && value !== undefined && value !== false;
 const flatten = (children) => children.flat(Number.POSITIVE_INFINITY).filter(isShown);
@@ -31,10 +31,9 @@ export const svg = (tag, props, ...children) =>
 export const sprite = (url, id, props) =>
   svg("svg", { "aria-hidden": true, ...props }, svg("use", { href: `${url}#${id}` }));
 
-export const icon = (name) => sprite(artUrl("icons.svg"), name, { class: "icon" });
+export const icon = (name) => sprite(ICONS, name, { class: "icon" });
 
-export const mascot = (mood) =>
-  sprite(artUrl("mascot.svg"), mood, { class: "mascot", viewBox: "0 0 1 1" });
+export const mascot = (mood) => sprite(ICONS, mood, { class: "mascot", viewBox: "0 0 1 1" });
 
 export const byKey = (node, key) => node.querySelector(`[data-key="${CSS.escape(key)}"]`);
 

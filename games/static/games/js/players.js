@@ -1,5 +1,5 @@
 import { secondsSince } from "./clock.js";
-import { artUrl, h, icon, sprite } from "./dom.js";
+import { h, ICONS, icon, sprite } from "./dom.js";
 import { duration, gettext, interpolate } from "./i18n.js";
 
 const AVATARS = 24;
@@ -16,7 +16,7 @@ export const staffMark = () =>
 
 export function avatar({ kind, ...person }) {
   const own = colourOf(person);
-  return sprite(artUrl("avatars.svg"), kind === "bot" ? "bot" : own, { class: ["avatar", own] });
+  return sprite(ICONS, kind === "bot" ? "robot" : own, { class: ["avatar", own] });
 }
 
 /** Whether this device plays that seat. */

@@ -29,13 +29,15 @@ const printed = (table) =>
 
 /**
  * Calls `draw(table, live)` whenever the page around the board needs drawing, and `tick(table)`
- * each second, but `onReady(live)` first. `talkAction(message, link)` gives a control to put beside a line of chat.
+ * each second, but `onReady(live)` first. `talkAction(message, link)` gives a control to put beside
+ * a line of chat. It connects once the board has loaded and `before()` has resolved.
  */
 export async function watchTable(
   { code, board, table: first },
-  { mode, draw, tick, onReady = () => {}, onMove = () => {}, talkAction = () => null },
+  { mode, draw, tick, onReady = () => {}, onMove = () => {}, talkAction = () => null, before },
 ) {
   const module = await loadBoard(board.script).catch(missingBoard);
+  await before?.();
   let printedFor = null;
   const log = new MatchLog(part("log"), module, {
     aloud: mode === "play",
@@ -44,6 +46,31 @@ export async function watchTable(
   const status = new StatusBar(part("status"), module, () => link.table);
 
   const lock = () => part("board").toggleAttribute("data-busy", stage.busy || !!link.pending);
+
+  // Before the stage, so that the socket connects while a slow phone builds the board.
+  const link = new TableLink(
+    code,
+    {
+      onTable(table, events) {
+        if (events) stage.push(table, events);
+        else stage.jump(table);
+        lock();
+      },
+      onChange({ seatsChanged } = {}) {
+        // While the board is busy, the newest table is still to be drawn and carries the change.
+        if (!stage.table || stage.busy) return;
+        // Redrawing the board under a finger would lose the tap, so it is done only for cause.
+        if (seatsChanged) stage.push(link.table);
+        else draw(link.table, live);
+        lock();
+      },
+      onTalk(message) {
+        showTalk(part("talk"), message);
+        if (message.type === "chat") log.say(message, talkAction(message, link));
+      },
+    },
+    { spectate: mode === "tv" },
+  );
 
   const stage = new Stage(part("board"), module, {
     mode,
@@ -68,30 +95,6 @@ export async function watchTable(
       draw(table, live);
     },
   });
-
-  const link = new TableLink(
-    code,
-    {
-      onTable(table, events) {
-        if (events) stage.push(table, events);
-        else stage.jump(table);
-        lock();
-      },
-      onChange({ seatsChanged } = {}) {
-        // While the board is busy, the newest table is still to be drawn and carries the change.
-        if (!stage.table || stage.busy) return;
-        // Redrawing the board under a finger would lose the tap, so it is done only for cause.
-        if (seatsChanged) stage.push(link.table);
-        else draw(link.table, live);
-        lock();
-      },
-      onTalk(message) {
-        showTalk(part("talk"), message);
-        if (message.type === "chat") log.say(message, talkAction(message, link));
-      },
-    },
-    { spectate: mode === "tv" },
-  );
 
   setInterval(() => {
     countTimeAway();

@@ -10,7 +10,7 @@ import { play, vibrate } from "../games/js/sound.js";
 import { Advice } from "./advice.js";
 import { wireControls } from "./controls.js";
 import { part, watchTable } from "./live.js";
-import { seatInPlace } from "./newcomer.js";
+import { seatInPlace, sittingDown } from "./newcomer.js";
 import { dismissHomecoming, drawHoldUp, drawNotices, wireNotices } from "./notices.js";
 import { drawPeople, lineButton } from "./people.js";
 import { confetti, isHappy, resultSummary } from "./result.js";
@@ -137,8 +137,15 @@ function onReady(live) {
   wireControls(live);
 }
 
-const onMove = dismissHomecoming;
-const ready = watchTable(config, { mode: "play", draw, tick, onReady, onMove, talkAction });
+const ready = watchTable(config, {
+  mode: "play",
+  before: sittingDown,
+  draw,
+  tick,
+  onReady,
+  onMove: dismissHomecoming,
+  talkAction,
+});
 
 async function onSignedIn(own) {
   Object.assign(config, own);
