@@ -75,7 +75,7 @@ def _own_table(user: User, slug: str) -> TableState | None:
     """Where they wait for a quick match, or are still in one with another person."""
     for table in selectors.states(selectors.tables_of(user.pk).filter(game=slug)):
         if table.quick and (seat := table.seat_of(user.pk)) is not None:
-            in_play = table.status == "playing" and not table.is_beaten(seat)
+            in_play = table.status == "playing" and seat not in table.beaten
             if table.status == "waiting" or (in_play and len(table.holder_ids) > 1):
                 return table
     return None

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from msgspec import UNSET, UnsetType
 
@@ -254,11 +255,20 @@ def come_back(*, code: str, user: User) -> TableState:
     return change(code, turns.come_back, user_id=user.pk)
 
 
-def move_request(*, code: str, user_id: int, key: str | None = None, **move: Any) -> Request:
+def move_request(
+    *, code: str, user_id: int, key: str | None = None, language: str = "", **move: Any
+) -> Request:
     """`move` is the arguments of `turns.player_move`."""
     require_storage(user_id)
     decide = partial(turns.player_move, user_id=user_id, **move)
-    return Request(code, decide, is_repeatable=True, user_id=user_id, key=key or "")
+    return Request(
+        code,
+        decide,
+        is_repeatable=True,
+        user_id=user_id,
+        key=key or "",
+        language=language or get_language(),
+    )
 
 
 def make_move(*, code: str, user: User, **move: Any) -> TableState:

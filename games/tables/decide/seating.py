@@ -124,7 +124,7 @@ def vacate(
     else:
         draft.set_seat(seat, left=True, holder_id=None, held_since=None, **_NO_STAND_IN)
     if table.status == "playing":
-        if not table.is_beaten(seat):
+        if seat not in table.beaten:
             _forfeit(draft, seat, kicked=kicked)
         draft.advance(table.game.leave(table.play, seat, draft.chance()), Action("leave", seat))
     host = table.host_id
@@ -137,7 +137,8 @@ def vacate(
 def _forfeit(draft: Draft, seat: int, *, kicked: bool) -> None:
     table = draft.before
     parts = table.seat_parts
-    fewest = min(p.turns for n, p in enumerate(parts) if not (p.forfeited or table.is_beaten(n)))
+    beaten = table.beaten
+    fewest = min(p.turns for n, p in enumerate(parts) if not (p.forfeited or n in beaten))
     draft.set(parts=(*parts[:seat], replace(parts[seat], left_after=fewest), *parts[seat + 1 :]))
     if kicked:  # A host must not be able to kick their way to a rating.
         draft.unrate("kicked")
@@ -149,7 +150,7 @@ def _is_deserted(table: TableState) -> bool:
     """Bots play a match out for someone who was beaten and went, so that the loss stands."""
     if table.status == "finished" or any(seat.holder_id for seat in table.seats):
         return False
-    return not any(table.is_beaten(n) for n, seat in enumerate(table.seats) if not seat.bot_level)
+    return all(table.seats[number].bot_level for number in table.beaten)
 
 
 def leave_one_seat(

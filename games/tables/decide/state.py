@@ -205,11 +205,13 @@ class TableState(Value, frozen=True, kw_only=True, omit_defaults=True):
         seats = zip(self.seats, self.seat_parts, self.finishes, strict=True)
         return Result(tuple(_seat_result(*each) for each in seats))
 
-    def is_beaten(self, seat: int) -> bool:
-        """The match goes on, and this seat has lost it without forfeiting."""
-        if self.status != "playing" or self.seat_parts[seat].forfeited:
-            return False
-        return self.game.is_beaten(self.play, seat)
+    @property
+    def beaten(self) -> set[int]:
+        """The seats that have lost without forfeiting, while the match goes on."""
+        if self.status != "playing":
+            return set()
+        is_beaten, play, parts = self.game.is_beaten, self.play, enumerate(self.seat_parts)
+        return {seat for seat, part in parts if not part.forfeited and is_beaten(play, seat)}
 
     @property
     def due_at(self) -> datetime | None:

@@ -74,6 +74,7 @@ class TableSocket(Socket):
                 decision=request.decision,
                 move=request.move,
                 key=request.key,
+                language=self.language,
             )
         )
         if not applied.changed:

@@ -1,7 +1,9 @@
 """A table as one reader may see it. A game's state gets out through here and nowhere else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -260,7 +262,7 @@ class TableRendering:
 def _seats(table: TableState, away: list[datetime | None]) -> list[SeatView]:
     teams, parts = table.teams, table.seat_parts
     finishes = table.finishes if table.ranks else [_NO_FINISH] * len(parts)
-    avatars = _avatars(table)
+    avatars, beaten = _avatars(table), table.beaten
     return [
         SeatView(
             seat=number,
@@ -272,7 +274,7 @@ def _seats(table: TableState, away: list[datetime | None]) -> list[SeatView]:
             stand_in=seat.stand_in,
             shared=seat.holder_id is not None and seat.holder_id != seat.user_id,
             team=teams[number] if teams else None,
-            beaten=table.is_beaten(number),
+            beaten=number in beaten,
             outcome=finishes[number].outcome,
             place=finishes[number].place,
             played_for=table.ranks is not None and parts[number].played_for,
@@ -286,14 +288,14 @@ def _seats(table: TableState, away: list[datetime | None]) -> list[SeatView]:
     ]
 
 
-def _avatars(table: TableState) -> list[int | None]:
-    return distinct_avatars([seat.avatar for seat in table.seats])
+def _avatars(table: TableState) -> Sequence[int | None]:
+    return distinct_avatars(*[seat.avatar for seat in table.seats])
 
 
-def distinct_avatars(shown: list[int | None]) -> list[int | None]:
+@lru_cache(maxsize=2_000)  # Every move asks, and seats seldom change.
+def distinct_avatars(*chosen: int | None) -> Sequence[int | None]:
     """By seat, no two alike while any are spare. A seat with none is drawn with its number's."""
-    if None not in shown and len(set(shown)) == len(shown):
-        return shown
+    shown = list(chosen)
     wanted = [number % AVATARS if own is None else own for number, own in enumerate(shown)]
     spare, taken = [avatar for avatar in range(AVATARS) if avatar not in wanted], set()
     # Those who chose theirs come first.
@@ -301,7 +303,7 @@ def distinct_avatars(shown: list[int | None]) -> list[int | None]:
         if wanted[number] in taken and spare:
             shown[number] = spare.pop()
         taken.add(wanted[number])
-    return shown
+    return tuple(shown)
 
 
 def invitation(table: TableState) -> Invitation:
@@ -340,5 +342,5 @@ def my_table(table: TableState, user_id: int) -> MyTable:
         to_act=table.to_act,
         your_turn=table.is_turn_of(user_id),
         deadline=table.deadline,
-        beaten=bool(held) and all(table.is_beaten(seat) for seat in held),
+        beaten=bool(held) and table.beaten.issuperset(held),
     )

@@ -82,7 +82,7 @@ def test_an_eaten_player_who_goes_has_lost_and_the_bots_play_on(api, settings):
         for _ in range(5):
             ana.do(code, "bots", level="random")
         ana.do(code, "start")
-        while (table := selectors.get_table(code)).status == "playing" and not table.is_beaten(0):
+        while (table := selectors.get_table(code)).status == "playing" and 0 not in table.beaten:
             scheduler.run_due(table.bot_due) if table.bot_due else ana.move(code)
         if table.status == "playing":
             break
