@@ -22,7 +22,8 @@ def run(statement: str, values: Sequence[Any]) -> Answer:
     """The statement marks each value with %s."""
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
-        if database.vendor == "postgresql":
+        # Django's log of queries would show a prepared one without its text.
+        if database.vendor == "postgresql" and not database.queries_logged:
             from psycopg import RawCursor  # It is installed only where PostgreSQL is used.
 
             cursor.cursor, statement = RawCursor(database.connection), _numbered(statement)
