@@ -131,7 +131,7 @@ def host_act(
     def act(request: Request, night: Night, **arguments: Any) -> Response:
         host = signed_in_user(request)
         service(code=night.code, by=host, **arguments)
-        return _once_whole(night, lambda: console.describe(readings.current(night.code), host))
+        return _once_whole(night, lambda: console.describe(night, host))
 
     return urls.path(route, act)
 
@@ -192,7 +192,7 @@ def answer_place_request(request: Request, night: Night, /, **answer: Any) -> Re
 
 @night_view("get", CONSOLE)
 def get_night_console(request: Request, night: Night) -> Response:
-    return Response(console.describe(readings.current(night.code), signed_in_user(request)))
+    return Response(console.describe(night, signed_in_user(request)))
 
 
 @night_view("get", {200: page_of(audit.NightAct)}, query=[PageQuery])

@@ -8,17 +8,21 @@ from msgspec.structs import asdict
 from games.accounts.access import privacy
 from games.accounts.models import User
 from games.nights.decide.state import STAYING, NightState, Table
-from games.nights.wire import audit, shapes, snapshots
+from games.nights.models import Night
+from games.nights.wire import audit, readings, shapes, snapshots
 
 ACTS_SHOWN = 30
 
 
-def describe(rendering: snapshots.NightRendering, host: User) -> shapes.NightConsole:
+def describe(night: Night, host: User) -> shapes.NightConsole:
+    # The log is read first, so that it tells of no act that the rest does not show.
+    log = audit.describe(audit.entries(night)[:ACTS_SHOWN])
+    rendering = readings.current(night.code)
     state = rendering.state
     here = {each.user_id for each in state.attendees if each.status in STAYING}
     expected = {pk: shown for pk, shown in rendering.sign_ups.items() if pk not in here}
     # Most players are guests with no real name, whose accounts need not be read.
-    named = Q(pk__in=rendering.night.attendees.values("user")) & ~Q(real_name="")
+    named = Q(pk__in=night.attendees.values("user")) & ~Q(real_name="")
     users = User.objects.filter(named | Q(pk__in=expected)).in_bulk()
     is_on = not (state.night.ended_at or state.is_forgotten(timezone.now()))
     players, nameless = [], User()
@@ -33,7 +37,7 @@ def describe(rendering: snapshots.NightRendering, host: User) -> shapes.NightCon
         players=players,
         rounds=[snapshots.describe_round(r, state.tables_of(r)) for r in state.rounds.values()],
         tables=rendering.all_tables,
-        log=audit.describe(audit.entries(rendering.night)[:ACTS_SHOWN]),
+        log=log,
         expected=[
             shapes.NightGuest(**asdict(shown), user_id=pk, name=users[pk].display_name)
             for pk, shown in expected.items()

@@ -287,13 +287,13 @@ def test_erasing_someone_leaves_no_name_and_the_others_points(api, night, ended)
 
 
 def test_reading_a_night_takes_the_same_queries_at_any_size(night):
-    host = User.objects.get(username="hana")
+    host, row = User.objects.get(username="hana"), selectors.get_night(night.code)
 
     def queries():
         with CaptureQueriesContext(connection) as feed:
             snapshots.live_tables(readings.current(night.code).playing)
         with CaptureQueriesContext(connection) as hosts:
-            console.describe(readings.current(night.code), host)
+            console.describe(row, host)
         return len(feed), len(hosts)
 
     night.crowd(2).round()
@@ -304,6 +304,23 @@ def test_reading_a_night_takes_the_same_queries_at_any_size(night):
     night.crowd(10).round(unfinished="call_time")
     night.act_on("P0", "move-seat")
     assert queries() == (13, 15)
+
+
+def test_the_console_never_logs_an_act_that_its_night_does_not_show(night, monkeypatch):
+    current = readings.current
+
+    def read_and_then_adjust(code):
+        monkeypatch.undo()
+        rendering = current(code)
+        night.act_on("Ana", "adjust", points=5, reason="Cake")
+        return rendering
+
+    night.arrive("Ana")
+    monkeypatch.setattr(readings, "current", read_and_then_adjust)
+    for adjusted in (False, True):
+        shown = night.console()
+        assert bool(shown["night"]["standings"][0]["adjustments"]) == adjusted
+        assert ("Cake" in str(shown["log"])) == adjusted
 
 
 def test_a_match_that_ends_while_the_night_is_read_is_shown_with_its_result(night, monkeypatch):
