@@ -93,7 +93,7 @@ class ZombieDice(Game[DiceOptions, DiceState]):
         return None
 
     def tally(self, events: Sequence[Any], seat: int) -> dict[str, int]:
-        own = [e for e in events if isinstance(e, Rolled | Banked | Busted) and e.seat == seat]
+        own = [e for e in events if isinstance(e, (Rolled, Banked, Busted)) and e.seat == seat]
         # A roll-off cannot bust, so counting it as a turn would flatter the bust rate.
         banked = [e.brains for e in own if isinstance(e, Banked) and e.forced_by != "roll_off"]
         lost = [e.brains for e in own if isinstance(e, Busted)]

@@ -13,11 +13,13 @@ class BoundedSocket(WebSocketProtocol):
         self.data += data
         self.consumeData()
 
-    def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        if self.application_queue.qsize() < limits.UNREAD_MESSAGES:
-            super().onMessage(payload, isBinary)
-        else:
+    def onMessageEnd(self) -> None:
+        """As autobahn's, but without a Deferred for listeners, of which there are none."""
+        if self.application_queue.qsize() >= limits.UNREAD_MESSAGES:
             self.dropConnection(abort=True)
+        elif not self.failedByMe:
+            self.onMessage(b"".join(self.message_data), self.message_is_binary)
+        self.message_data.clear()
 
     def serverSend(self, content: Any, binary: bool = False) -> None:
         """Not by `sendMessage`, which applies the size limit for received messages to sent ones."""

@@ -118,7 +118,7 @@ class NightRendering:
         seats = online.seats if online else [_real_seat(table, each) for each in people]
         results = placed if state.stands(table) else {}
         shown = [self._seat(number, seat, results) for number, seat in enumerate(seats)]
-        for seat, avatar in zip(shown, distinct_avatars(*(s.avatar for s in shown)), strict=True):
+        for seat, avatar in zip(shown, distinct_avatars(s.avatar for s in shown), strict=True):
             seat.avatar = avatar
         return shapes.NightTable(
             code=table.code,

@@ -22,7 +22,7 @@ WITH new (code, old_version, version, due_at, status, public, state) AS (
     SELECT * FROM ROWS FROM (
         json_to_recordset(%s) AS (code text, old_version integer, version integer,
             due_at timestamptz, status text, public boolean),
-        string_to_table(%s, chr(30)))
+        string_to_table(%s, chr({ord(SEPARATOR)})))
 ), moved AS (
     UPDATE tables_table SET version = new.version, state = new.state, due_at = new.due_at,
         status = new.status, public = new.public
@@ -36,7 +36,7 @@ WITH new (code, old_version, version, due_at, status, public, state) AS (
 {INSERT_STEPS} SELECT * FROM ROWS FROM (
     json_to_recordset(%s) AS (code text, version integer, "at" timestamptz, user_id bigint,
         "key" text),
-    string_to_table(%s, chr(30)))
+    string_to_table(%s, chr({ord(SEPARATOR)})))
 WHERE code IN (SELECT code FROM moved)"""
 
 _encode = msgspec.json.Encoder().encode

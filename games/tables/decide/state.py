@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any, Literal
 
 import msgspec
@@ -71,7 +72,7 @@ class SeatNotice(Value, frozen=True):
     other_moves: int
 
 
-class TableState(Value, frozen=True, kw_only=True, omit_defaults=True):
+class TableState(Value, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     """Stored as JSON on every move. A new field needs a default, which must then never change."""
 
     code: str
@@ -149,7 +150,7 @@ class TableState(Value, frozen=True, kw_only=True, omit_defaults=True):
         chosen = {choice.seat for choice in self.choices}
         return tuple(seat for seat in asked if seat not in chosen)
 
-    @property
+    @cached_property
     def asked(self) -> tuple[int, ...]:
         return tuple(self.game.seats_asked(self.play)) if self.status == "playing" else ()
 

@@ -1,6 +1,6 @@
 """A table as one reader may see it. A game's state gets out through here and nowhere else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -12,8 +12,15 @@ from games.accounts.models import AVATARS
 from games.engine import commitment
 from games.tables.decide import seating
 from games.tables.decide.claims import Claim
-from games.tables.decide.outcomes import Finish, Outcome
-from games.tables.decide.state import NoticeKind, StandInReason, Status, TableState, Visibility
+from games.tables.decide.outcomes import Finish, Outcome, Part
+from games.tables.decide.state import (
+    NoticeKind,
+    Seat,
+    StandInReason,
+    Status,
+    TableState,
+    Visibility,
+)
 from games.web.schema import reference
 
 # Their components depend on the games that are installed; see `schema`.
@@ -171,7 +178,6 @@ class Surroundings:
 
 
 _encode = msgspec.json.Encoder().encode
-_NO_FINISH = Finish()
 
 
 class TableRendering:
@@ -259,10 +265,22 @@ class TableRendering:
         )
 
 
-def _seats(table: TableState, away: list[datetime | None]) -> list[SeatView]:
-    teams, parts = table.teams, table.seat_parts
-    finishes = table.finishes if table.ranks else [_NO_FINISH] * len(parts)
-    avatars, beaten = _avatars(table), table.beaten
+def _seats(table: TableState, away: Sequence[datetime | None]) -> list[SeatView]:
+    ends = tuple(zip(table.finishes, table.seat_parts, strict=True)) if table.ranks else ()
+    teams, beaten = tuple(table.teams or ()), frozenset(table.beaten)
+    return _seat_views(table.seats, tuple(away), teams, beaten, ends)
+
+
+@lru_cache(maxsize=1_000)  # Every move asks, and few change any of this.
+def _seat_views(
+    seats: tuple[Seat, ...],
+    away: tuple[datetime | None, ...],
+    teams: tuple[int, ...],
+    beaten: frozenset[int],
+    ends: tuple[tuple[Finish, Part], ...],
+) -> list[SeatView]:
+    avatars = distinct_avatars(seat.avatar for seat in seats)
+    ends = ends or ((Finish(), Part()),) * len(seats)
     return [
         SeatView(
             seat=number,
@@ -275,25 +293,20 @@ def _seats(table: TableState, away: list[datetime | None]) -> list[SeatView]:
             shared=seat.holder_id is not None and seat.holder_id != seat.user_id,
             team=teams[number] if teams else None,
             beaten=number in beaten,
-            outcome=finishes[number].outcome,
-            place=finishes[number].place,
-            played_for=table.ranks is not None and parts[number].played_for,
+            outcome=finish.outcome,
+            place=finish.place,
+            played_for=part.played_for,
             avatar=avatars[number],
             staff=seat.staff,
             away_since=away[number],
             stand_in_reason=seat.stand_in_reason,
             player_id=seat.user_id,
         )
-        for number, seat in enumerate(table.seats)
+        for number, (seat, (finish, part)) in enumerate(zip(seats, ends, strict=True))
     ]
 
 
-def _avatars(table: TableState) -> Sequence[int | None]:
-    return distinct_avatars(*[seat.avatar for seat in table.seats])
-
-
-@lru_cache(maxsize=2_000)  # Every move asks, and seats seldom change.
-def distinct_avatars(*chosen: int | None) -> Sequence[int | None]:
+def distinct_avatars(chosen: Iterable[int | None]) -> list[int | None]:
     """By seat, no two alike while any are spare. A seat with none is drawn with its number's."""
     shown = list(chosen)
     wanted = [number % AVATARS if own is None else own for number, own in enumerate(shown)]
@@ -303,7 +316,7 @@ def distinct_avatars(*chosen: int | None) -> Sequence[int | None]:
         if wanted[number] in taken and spare:
             shown[number] = spare.pop()
         taken.add(wanted[number])
-    return tuple(shown)
+    return shown
 
 
 def invitation(table: TableState) -> Invitation:
@@ -316,6 +329,7 @@ def invitation(table: TableState) -> Invitation:
 
 
 def summary(table: TableState) -> TableSummary:
+    avatars = distinct_avatars(seat.avatar for seat in table.seats)
     return TableSummary(
         code=table.code,
         game=table.slug,
@@ -325,7 +339,7 @@ def summary(table: TableState) -> TableSummary:
         host=table.host_seat,
         seats=[
             ListedSeat(number, seat.name, "bot" if seat.bot_level else "human", avatar, seat.staff)
-            for number, (seat, avatar) in enumerate(zip(table.seats, _avatars(table), strict=True))
+            for number, (seat, avatar) in enumerate(zip(table.seats, avatars, strict=True))
         ],
         max_players=table.max_players,
         turn_seconds=table.turn_seconds,
