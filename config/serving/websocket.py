@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from autobahn.websocket.protocol import PreparedMessage
 from daphne.ws_protocol import WebSocketProtocol
 
 from games.web import limits
@@ -25,7 +26,8 @@ class BoundedSocket(WebSocketProtocol):
         """Not by `sendMessage`, which applies the size limit for received messages to sent ones."""
         if self.state == self.STATE_OPEN:
             payload = content if binary else content.encode()
-            self.sendPreparedMessage(self.factory.prepareMessage(payload, binary))
+            frame = PreparedMessage(payload, binary, applyMask=False, doNotCompress=True)
+            self.sendData(frame.payloadHybi)
 
     def sendData(self, data: bytes, *args: Any, **kwargs: Any) -> None:
         if self.transport.unsent > limits.UNSENT_BYTES:

@@ -1,5 +1,6 @@
 """JSON in and out. Whatever comes in is bounded in size and depth, and free of control text."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -33,21 +34,22 @@ def decode_object(raw: bytes | str) -> dict[str, Any]:
         raise problems.invalid("body", detail) from None
     if not isinstance(body, dict):
         raise problems.invalid("body", _("Send a JSON object."))
+    _check(body, "body", depth=1)
     for field, value in body.items():
-        _check(field, "body", depth=1)
-        _check(value, field, depth=1)
+        _check([value], field, depth=1)
     return body
 
 
-def _check(value: Any, field: str, *, depth: int) -> None:
-    if isinstance(value, str):
-        if CONTROL.search(value) and CONTROL.search(unwrapped(value)):
-            raise problems.invalid(field, _("Control characters are not allowed."))
-    elif isinstance(value, dict | list):
-        if depth >= limits.NESTING:
-            raise _too_deep(field)
-        for item in (*value, *value.values()) if isinstance(value, dict) else value:
-            _check(item, field, depth=depth + 1)
+def _check(values: Iterable[Any], field: str, *, depth: int) -> None:
+    for value in values:
+        if isinstance(value, str):
+            if CONTROL.search(value) and CONTROL.search(unwrapped(value)):
+                raise problems.invalid(field, _("Control characters are not allowed."))
+        elif isinstance(value, (dict, list)):
+            if depth >= limits.NESTING:
+                raise _too_deep(field)
+            inner = (*value, *value.values()) if isinstance(value, dict) else value
+            _check(inner, field, depth=depth + 1)
 
 
 def _too_deep(field: str) -> problems.Problem:

@@ -302,8 +302,7 @@ class Change:
     equipment: dict[str, int] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
-class Sightings:
+class Sightings(Value, frozen=True):
     """What is known of the people at one table."""
 
     # For a user's id: when they were last here, or None if they are now.

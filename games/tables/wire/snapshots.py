@@ -265,23 +265,24 @@ class TableRendering:
         )
 
 
-def _seats(table: TableState, away: Sequence[datetime | None]) -> list[SeatView]:
+def _seats(table: TableState, away: Sequence[datetime | None]) -> Any:
+    """A list of `SeatView`, as JSON."""
     ends = tuple(zip(table.finishes, table.seat_parts, strict=True)) if table.ranks else ()
     teams, beaten = tuple(table.teams or ()), frozenset(table.beaten)
-    return _seat_views(table.seats, tuple(away), teams, beaten, ends)
+    return _encoded_seats(table.seats, tuple(away), teams, beaten, ends)
 
 
 @lru_cache(maxsize=1_000)  # Every move asks, and few change any of this.
-def _seat_views(
+def _encoded_seats(
     seats: tuple[Seat, ...],
     away: tuple[datetime | None, ...],
     teams: tuple[int, ...],
     beaten: frozenset[int],
     ends: tuple[tuple[Finish, Part], ...],
-) -> list[SeatView]:
+) -> msgspec.Raw:
     avatars = distinct_avatars(seat.avatar for seat in seats)
     ends = ends or ((Finish(), Part()),) * len(seats)
-    return [
+    views = [
         SeatView(
             seat=number,
             name=seat.name,
@@ -304,6 +305,7 @@ def _seat_views(
         )
         for number, (seat, (finish, part)) in enumerate(zip(seats, ends, strict=True))
     ]
+    return msgspec.Raw(_encode(views))
 
 
 def distinct_avatars(chosen: Iterable[int | None]) -> list[int | None]:

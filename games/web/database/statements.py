@@ -4,8 +4,6 @@ Django has psycopg quote each value into the text in Python, and PostgreSQL then
 of it anew. Here the values go apart from the text, which is prepared once on each connection.
 """
 
-import itertools
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -36,5 +34,5 @@ def run(statement: str, values: Sequence[Any]) -> Answer:
 
 @lru_cache(maxsize=64)
 def _numbered(statement: str) -> str:
-    numbers = itertools.count(1)
-    return re.sub("%s", lambda _: f"${next(numbers)}", statement)
+    first, *rest = statement.split("%s")
+    return first + "".join([f"${number}{text}" for number, text in enumerate(rest, 1)])
